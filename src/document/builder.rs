@@ -1,0 +1,339 @@
+//! Gathers characters, marks and notes into passages, whatever form they come from.
+
+use std::mem::take;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::style::StyleClues;
+use super::{Passage, PlacedMark, Record};
+use crate::text::{Gap, Mark, Marks, QuoteStyle, UNKNOWN};
+
+/// The characters that a piece of a long passage sees beyond each of its ends.
+const CONTEXT: usize = 64;
+/// The most characters in a piece, and the stretch before that in which its end is sought.
+const PIECE: usize = 6000;
+const LEEWAY: usize = 1500;
+/// Brackets nested deeper than this are not notes.
+const MAX_NOTES: usize = 8;
+/// A note to a heading this short is part of the heading.
+const HEADING_NOTE: usize = 8;
+
+/// What a unit of text is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Han(char),
+    StandIn,
+    Number,
+    /// A Latin word, or one letter of another alphabet.
+    Word,
+    Syllable,
+}
+
+/// A passage that is still being read.
+#[derive(Default)]
+struct Draft {
+    passage: Passage,
+    /// What closes it, for a note.
+    closer: char,
+    /// Opening marks and brackets that wait for their character.
+    openers: Vec<(Mark, Range<usize>)>,
+    wrapper: Option<Range<usize>>,
+    after_space: bool,
+    after_foreign: bool,
+    in_straight_quotes: bool,
+    in_title: bool,
+    /// The gaps that only a space made a pause.
+    spaced: Vec<usize>,
+    han: usize,
+    words: usize,
+    syllables: usize,
+}
+
+pub struct Builder {
+    /// The main text, then the notes that are open.
+    drafts: Vec<Draft>,
+    done: Vec<Passage>,
+    done_chars: usize,
+    /// Whether long passages are cut into pieces.
+    cuts: bool,
+    pub style: StyleClues,
+    pub record: Option<Arc<Record>>,
+    /// The main text is a heading, so only its notes are wanted.
+    pub in_heading: bool,
+}
+
+impl Builder {
+    pub fn new(cuts: bool) -> Self {
+        let (drafts, style) = (vec![Draft::default()], StyleClues::default());
+        Self { drafts, done: Vec::new(), done_chars: 0, cuts, style, record: None, in_heading: false }
+    }
+
+    fn top(&mut self) -> &mut Draft {
+        self.drafts.last_mut().expect("the main text is always open")
+    }
+
+    pub fn unit(&mut self, unit: Unit, mut span: Range<usize>) {
+        let draft = self.top();
+        let index = draft.passage.text.len();
+        let is_foreign = !matches!(unit, Unit::Han(_) | Unit::StandIn);
+        let (after_space, after_foreign) = (take(&mut draft.after_space), draft.after_foreign);
+        if let Some(gap) = draft.passage.text.gaps.last_mut() {
+            if is_foreign && after_foreign {
+                *gap = Gap::Settled;
+            } else if after_space && !is_foreign && !after_foreign && *gap == Gap::Free {
+                *gap = Gap::Pause;
+                draft.spaced.push(index - 1);
+            }
+        }
+        draft.after_foreign = is_foreign;
+        draft.han += usize::from(matches!(unit, Unit::Han(_)));
+        draft.words += usize::from(unit == Unit::Word && (after_space || !after_foreign));
+        draft.syllables += usize::from(unit == Unit::Syllable);
+
+        let mut marks = Marks::default();
+        if !draft.openers.is_empty() {
+            for (mark, span) in draft.openers.drain(..) {
+                marks.add(mark);
+                draft.passage.placed.push(PlacedMark { index, mark, span });
+            }
+        }
+        if let Some(wrapper) = draft.wrapper.take().filter(|wrapper| wrapper.end == span.start) {
+            span.start = wrapper.start;
+        }
+        draft.passage.text.push(if let Unit::Han(c) = unit { c } else { UNKNOWN }, marks);
+        draft.passage.spans.push(span);
+        if index >= PIECE + CONTEXT && self.cuts {
+            self.cut();
+        }
+    }
+
+    pub fn mark(&mut self, mark: Mark, span: Range<usize>) {
+        let draft = self.top();
+        draft.in_title = mark == Mark::OpenTitle || (draft.in_title && mark != Mark::CloseTitle);
+        let passage = &mut draft.passage;
+        if mark.opens() {
+            if draft.openers.len() < usize::from(u8::MAX) {
+                draft.openers.push((mark, span));
+            }
+        } else if !matches!(mark, Mark::Stop(_)) && draft.openers.pop().is_some() {
+            // An empty pair marks no character.
+        } else if let Some(index) = passage.text.len().checked_sub(1) {
+            passage.text.marks[index].add(mark);
+            // Of an endless row of marks, only the first few and the last are worth remembering.
+            if passage.placed.iter().rev().nth(16).is_some_and(|earlier| earlier.index == index)
+                && passage.placed.last().is_some_and(|last| !last.mark.opens())
+            {
+                passage.placed.pop();
+            }
+            passage.placed.push(PlacedMark { index, mark, span });
+        }
+    }
+
+    /// A `"`, which opens and closes in turn.
+    pub fn straight_quote(&mut self, span: Range<usize>) {
+        let draft = self.top();
+        draft.in_straight_quotes = !draft.in_straight_quotes;
+        let mark = if draft.in_straight_quotes { Mark::OpenQuote } else { Mark::CloseQuote };
+        self.mark(mark, span);
+    }
+
+    pub fn in_title(&mut self) -> bool {
+        self.top().in_title
+    }
+
+    /// Markup that belongs with the next character, if that follows at once.
+    pub fn attach_to_next(&mut self, span: Range<usize>) {
+        let wrapper = &mut self.top().wrapper;
+        let start =
+            wrapper.take().filter(|earlier| earlier.end == span.start).map_or(span.start, |w| w.start);
+        *wrapper = Some(start..span.end);
+    }
+
+    /// Markup or an accent that belongs with the character or mark just before it.
+    pub fn attach_to_last(&mut self, span: Range<usize>) {
+        let passage = &mut self.top().passage;
+        let lasts =
+            passage.spans.last_mut().into_iter().chain(passage.placed.last_mut().map(|last| &mut last.span));
+        lasts.filter(|last| last.end == span.start).for_each(|last| last.end = span.end);
+    }
+
+    pub fn space(&mut self) {
+        self.top().after_space = true;
+    }
+
+    /// Says what the gap after the last character is, unless it is settled already.
+    pub fn gap(&mut self, gap: Gap) {
+        if let Some(last) = self.top().passage.text.gaps.last_mut().filter(|last| **last != Gap::Settled) {
+            *last = gap;
+        }
+    }
+
+    /// The end of an element of a JSON array. Inside a note, it falls anywhere.
+    pub fn end_element(&mut self) {
+        if !self.in_note() {
+            self.gap(Gap::Pause);
+        }
+        let main = &mut self.drafts[0].passage;
+        main.element_ends.push(main.text.len());
+    }
+
+    pub fn in_note(&self) -> bool {
+        self.drafts.len() > 1
+    }
+
+    pub fn open_note(&mut self, closer: char) {
+        if self.drafts.len() <= MAX_NOTES {
+            self.drafts.push(Draft { closer, ..Draft::default() });
+        }
+    }
+
+    pub fn awaits(&self, closer: char) -> bool {
+        self.drafts[1..].iter().any(|draft| draft.closer == closer)
+    }
+
+    pub fn close_note(&mut self, closer: char) {
+        if !self.awaits(closer) {
+            self.top().passage.unbalanced = true;
+            return;
+        }
+        while self.top().closer != closer {
+            self.dissolve_note();
+        }
+        let note = self.drafts.pop().expect("the note was found above");
+        self.top().after_space = false;
+        self.finish(note, true);
+    }
+
+    /// Reads the innermost note, which never closed, as part of the text around it.
+    fn dissolve_note(&mut self) {
+        let note = self.drafts.pop().expect("a note is open");
+        let outer = self.top();
+        let (inner, shift) = (note.passage, outer.passage.text.len());
+        outer.passage.text.chars.extend(inner.text.chars);
+        outer.passage.text.marks.extend(inner.text.marks);
+        outer.passage.text.gaps.extend(inner.text.gaps);
+        outer.passage.spans.extend(inner.spans);
+        outer
+            .passage
+            .placed
+            .extend(inner.placed.into_iter().map(|p| PlacedMark { index: p.index + shift, ..p }));
+        outer.passage.unbalanced = true;
+        outer.openers = note.openers;
+        outer.han += note.han;
+        outer.words += note.words;
+        outer.syllables += note.syllables;
+    }
+
+    /// Ends the paragraph.
+    pub fn end(&mut self) {
+        while self.in_note() {
+            self.dissolve_note();
+        }
+        let main = take(self.top());
+        self.finish(main, false);
+        self.in_heading = false;
+    }
+
+    fn finish(&mut self, draft: Draft, is_note: bool) {
+        let mut passage = draft.passage;
+        let length = passage.text.len();
+        let is_foreign = draft.han == 0
+            || (draft.words >= 2 && draft.han < 2 * draft.words)
+            || (draft.syllables >= 3 && draft.syllables * 5 > length);
+        if is_foreign || (self.in_heading && (!is_note || length <= HEADING_NOTE)) {
+            return;
+        }
+        // Spaces between nearly all the characters are the typist's habit, not pauses.
+        if draft.spaced.len() >= 3 && draft.spaced.len() * 5 > length * 2 {
+            draft.spaced.iter().for_each(|&index| passage.text.gaps[index] = Gap::Free);
+        }
+        // A small 臣 or a variant reading of one character is no sentence.
+        if is_note && length == 1 {
+            passage.text.gaps[0] = Gap::Settled;
+        }
+        passage.is_note = is_note;
+        passage.record = self.record.clone();
+        passage.curly_quotes = self.style.choose(&passage.text.chars) == QuoteStyle::Curly;
+        self.done_chars += length;
+        self.done.push(passage);
+    }
+
+    /// Finishes the front of a long passage as a piece, and goes on with the rest.
+    fn cut(&mut self) {
+        while self.in_note() {
+            self.dissolve_note();
+        }
+        let mut front = take(self.top());
+        let length = front.passage.text.len();
+        let at = cutting_place(&front.passage, length - CONTEXT - LEEWAY..length - CONTEXT);
+        let from = at - CONTEXT;
+
+        let rest = self.top();
+        let (whole, text) = (&front.passage, &mut rest.passage.text);
+        text.chars = whole.text.chars[from..].to_vec();
+        text.marks = whole.text.marks[from..].to_vec();
+        text.gaps = whole.text.gaps[from..].to_vec();
+        text.context = (CONTEXT, 0);
+        rest.passage.spans = whole.spans[from..].to_vec();
+        let kept = whole.placed.iter().filter(|placed| placed.index >= from);
+        rest.passage.placed = kept.map(|p| PlacedMark { index: p.index - from, ..p.clone() }).collect();
+        rest.spaced = front.spaced.iter().filter_map(|index| index.checked_sub(from)).collect();
+        rest.han = text.chars.iter().filter(|&&c| c != UNKNOWN).count();
+        rest.words = front.words * text.len() / length;
+        rest.syllables = front.syllables * text.len() / length;
+        (rest.in_straight_quotes, rest.in_title) = (front.in_straight_quotes, front.in_title);
+        rest.after_foreign = front.after_foreign;
+
+        let (piece, end) = (&mut front.passage, at + CONTEXT);
+        piece.text.chars.truncate(end);
+        piece.text.marks.truncate(end);
+        piece.text.gaps.truncate(end);
+        piece.text.context.1 = CONTEXT;
+        piece.spans.truncate(end);
+        front.spaced.retain(|&index| index < end);
+        self.finish(front, false);
+    }
+
+    /// The number of characters in finished passages.
+    pub fn finished(&self) -> usize {
+        self.done_chars
+    }
+
+    /// The first byte that the unfinished passages may put a mark at.
+    pub fn open_from(&self) -> Option<usize> {
+        let starts = self.drafts.iter().flat_map(|Draft { passage, openers, wrapper, .. }| {
+            let first = passage.text.context.0;
+            let marks = passage.placed_at(first).first().map(|placed| &placed.span);
+            [passage.spans.get(first), marks, openers.first().map(|opener| &opener.1), wrapper.as_ref()]
+        });
+        starts.flatten().map(|span| span.start).min()
+    }
+
+    /// Hands over the finished passages that begin before byte `end`.
+    pub fn take_before(&mut self, end: usize) -> Vec<Passage> {
+        let (taken, kept): (Vec<_>, _) = take(&mut self.done)
+            .into_iter()
+            .partition(|passage| passage.spans[passage.text.context.0].start < end);
+        self.done = kept;
+        self.done_chars = self.done.iter().map(|passage| passage.text.len()).sum();
+        taken
+    }
+}
+
+/// Where in `range` a piece should end: quotations cannot cross the cut, so at a likely end of one.
+fn cutting_place(passage: &Passage, range: Range<usize>) -> usize {
+    let text = &passage.text;
+    let merit = |&at: &usize| {
+        let (marks, ahead) = (text.marks[at - 1], &text.chars[at..at + 4]);
+        let is_end = marks.stop.is_some_and(|stop| stop.ends_sentence());
+        // A speech that is about to begin shows that the last one is over.
+        let before_speech = ahead[1..].contains(&'曰') && "也矣乎哉耶焉耳".contains(text.chars[at - 1]);
+        (
+            is_end && marks.close_quotes > 0,
+            is_end || text.gaps[at - 1] == Gap::Pause,
+            before_speech,
+            ahead[0] == '曰',
+        )
+    };
+    range.max_by_key(merit).expect("the range is not empty")
+}

@@ -1,0 +1,64 @@
+//! Telling titles, bylines and headings from short texts.
+
+use super::glyphs::is_numeral;
+use super::line::Line;
+
+const DYNASTIES: &str = "周秦漢汉魏晉晋梁陳陈隋唐宋遼辽金元明清";
+const SURNAMES: &str = "李王張张劉刘陳陈楊杨黃黄趙赵吳吴周徐孫孙馬马朱胡郭何高林羅罗鄭郑梁謝谢宋唐許许韓韩馮冯鄧邓曹彭曾蕭萧\
+    田董袁潘蔣蒋蔡杜葉叶程蘇苏魏呂吕丁沈姚盧卢姜崔陸陆范汪賈贾韋韦孟白秦柳溫温晏辛岑賀贺陶屈歐欧司元駱骆納纳龔龚文岳關关阮嵇鮑鲍庾佚";
+const GENRES: &str = "記记傳传序論论說说賦赋詩诗歌行銘铭篇章表首引吟曲詞词跋疏碑誌志紀纪錄录録卷巻集令";
+
+/// Whether the words alone show a heading: 卷一, 學而第一, 宋　錢易　撰.
+pub fn is_evident(line: &Line) -> bool {
+    if line.has_stop || line.length > 24 || has_sentence_words(line) {
+        return false;
+    }
+    let words = line.words.as_str();
+    let unit = words.trim_end_matches(['終', '终']).trim_end_matches(['上', '中', '下']);
+    let stem = unit.trim_end_matches(is_numeral);
+    let ends_in_number = (stem.len() < words.len() && stem.ends_with(['卷', '巻']))
+        || (stem.len() < unit.len()
+            && (stem.ends_with(['第', '其']) || stem.ends_with("卷之") || stem.ends_with("巻之")));
+    let after_ordinal =
+        words.strip_prefix(['第', '卷', '巻']).map(|rest| (rest, rest.trim_start_matches(is_numeral)));
+    let is_numbered = after_ordinal.is_some_and(|(rest, title)| {
+        title.len() < rest.len()
+            && (!words.starts_with('第')
+                || title.starts_with(['回', '章', '卷', '巻', '篇', '節', '节', '折', '齣']))
+    });
+    let is_byline = words.ends_with(['撰', '著', '編', '编', '輯', '辑', '註', '注', '譯', '译'])
+        && (line.widest_space > 0 || (line.length <= 8 && words.starts_with(|c| DYNASTIES.contains(c))));
+    let is_label =
+        ["目錄", "目録", "目录", "提要", "四庫全書", "四库全书"].iter().any(|label| words.ends_with(label));
+    is_numbered || is_byline || ((ends_in_number || is_label) && line.length <= 16)
+}
+
+/// Whether a line with no marks could be a title of up to `longest` characters.
+pub fn could_be_title(line: &Line, longest: usize) -> bool {
+    line.is_text() && !line.has_stop && line.length <= longest && !has_sentence_words(line)
+}
+
+/// Whether the line ends as titles do: 岳陽樓記, 秋興八首.
+pub fn names_a_genre(line: &Line) -> bool {
+    line.words.ends_with(|c| GENRES.contains(c))
+}
+
+/// Whether the line could be a poet's name: 李白, 唐·李白, 作者：李白.
+pub fn is_author(line: &Line) -> bool {
+    let is_name =
+        |name: &str| (2..=3).contains(&name.chars().count()) && name.starts_with(|c| SURNAMES.contains(c));
+    let words = line.words.trim_start_matches(['南', '北', '東', '东', '西']);
+    let after_dynasty =
+        words.strip_prefix(|c| DYNASTIES.contains(c)).map(|rest| rest.trim_start_matches(['代', '朝']));
+    // Without a separator, five characters are more likely a line of verse.
+    let is_set_apart = line.printed > line.length || line.length < 5;
+    line.is_text()
+        && line.length <= 8
+        && (line.words.starts_with("作者")
+            || (!line.has_stop && is_name(&line.words))
+            || (is_set_apart && after_dynasty.is_some_and(is_name)))
+}
+
+fn has_sentence_words(line: &Line) -> bool {
+    line.words.contains('曰') || line.words.ends_with(['也', '矣', '乎', '哉', '焉', '耳', '耶', '之'])
+}

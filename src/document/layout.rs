@@ -1,0 +1,334 @@
+//! What the line breaks of a plain text mean: paragraphs, a hard wrap, verse or headings.
+
+use std::collections::VecDeque;
+
+use super::Lines;
+use super::headings::{self, could_be_title, is_author};
+use super::line::{Line, WIDEST, particle_share};
+
+/// How many lines are weighed ahead of the one in question, and how many behind it.
+const AHEAD: usize = 32;
+const BEHIND: usize = 12;
+/// The least share of particles, in percent, that shows prose.
+const PROSE: usize = 4;
+/// The lengths of whole poems and of couplets, which a wrap must be told from.
+const VERSE_WIDTHS: [usize; 12] = [8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56];
+
+/// How a line's text meets the next line's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Join {
+    #[default]
+    End,
+    Wrap,
+    Pause,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub is_heading: bool,
+    pub join: Join,
+}
+
+const HEADING: Verdict = Verdict { is_heading: true, join: Join::End };
+
+fn text(join: Join) -> Verdict {
+    Verdict { is_heading: false, join }
+}
+
+/// The width that a text is wrapped at.
+#[derive(Clone, Copy, Debug)]
+struct Wrap {
+    /// The width from which a line counts as full.
+    full: usize,
+    counts_marks: bool,
+}
+
+impl Wrap {
+    fn fills(self, line: &Line) -> bool {
+        line.indent + if self.counts_marks { line.printed } else { line.bare } >= self.full
+    }
+}
+
+/// Judges lines one after another. It sees only lines that are text or blank.
+#[derive(Default)]
+pub struct Layout {
+    lines: Lines,
+    kanripo: bool,
+    behind: VecDeque<Line>,
+    /// How the last line joined this one.
+    pub joined: Join,
+    after_heading: bool,
+    wrap: Option<Wrap>,
+    /// The indents of a paragraph's first line and of its others.
+    indents: Option<(usize, usize)>,
+    /// The lines of the poem so far, and their length if they have one.
+    verse: (usize, Option<usize>),
+}
+
+impl Layout {
+    pub fn new(lines: Lines, kanripo: bool) -> Self {
+        Self { lines, kanripo, ..Self::default() }
+    }
+
+    /// Whether `window`, which begins with the line to judge, reaches far enough.
+    pub fn sees_enough(&self, window: &[Line]) -> bool {
+        window.last().is_some_and(|last| match self.lines {
+            _ if last.unfinished || window.len() >= AHEAD || !window[0].is_text() => true,
+            Lines::Paragraph | Lines::Verse => true,
+            Lines::Auto if !self.kanripo => last.is_long(),
+            _ => false,
+        })
+    }
+
+    pub fn judge(&mut self, window: &[Line]) -> Verdict {
+        let line = &window[0];
+        let verdict = match self.lines {
+            _ if !line.is_text() => Verdict { is_heading: self.after_heading, join: Join::End },
+            _ if line.unfinished => text(Join::Wrap),
+            Lines::Paragraph => text(Join::End),
+            Lines::Verse => text(Join::Pause),
+            Lines::Auto if !self.kanripo => self.guess(window),
+            Lines::Auto | Lines::Wrapped => {
+                if self.joined == Join::End || self.wrap.is_none() {
+                    self.wrap = Some(self.known_wrap(window));
+                }
+                self.wrapped(window)
+            }
+        };
+        (self.joined, self.after_heading) = (verdict.join, verdict.is_heading);
+        verdict
+    }
+
+    /// Remembers a line that has been judged.
+    pub fn pass(&mut self, line: Line) {
+        if line.is_text() {
+            if self.behind.len() == BEHIND {
+                self.behind.pop_front();
+            }
+            self.behind.push_back(line);
+        }
+    }
+
+    fn guess(&mut self, window: &[Line]) -> Verdict {
+        let line = &window[0];
+        match self.joined {
+            _ if line.is_long() => return text(Join::End),
+            Join::Pause => return self.verse_line(window),
+            Join::Wrap => return self.wrapped(window),
+            Join::End => {}
+        }
+        let regular = regular_verse(window);
+        if headings::is_evident(line) && regular.is_none() {
+            return HEADING;
+        }
+        self.wrap = self.find_wrap(window);
+        if self.wrap.is_some_and(|wrap| wrap.fills(line)) {
+            return self.wrapped(window);
+        }
+        if self.is_title(window, regular) {
+            HEADING
+        } else if regular.is_some() || is_irregular_verse(window) {
+            self.verse = (0, regular.map(|_| line.length));
+            self.verse_line(window)
+        } else if is_short_heading(window) {
+            HEADING
+        } else {
+            text(Join::End)
+        }
+    }
+
+    /// Whether the first line is the title or the author of a poem.
+    fn is_title(&self, window: &[Line], regular: Option<usize>) -> bool {
+        let line = &window[0];
+        if let Some(count) = regular {
+            // A title as long as the lines makes their number odd.
+            return count % 2 == 1
+                && count < AHEAD - 1
+                && line.length <= 7
+                && !self.after_heading
+                && window.get(count).is_none_or(|next| !is_author(next))
+                && could_be_title(line, 7);
+        }
+        let rest = next_text(window);
+        let Some(next) = rest.first() else { return false };
+        let is_whole_poem = |line: &Line| [20, 28, 40, 56].contains(&line.length) && line.particles < 3;
+        (self.after_heading && is_author(line))
+            || (could_be_title(line, 19)
+                && (regular_verse(rest).is_some() || (is_author(next) && rest.len() > 1)))
+            || (could_be_title(line, 13) && is_whole_poem(next) && line.length != 10 && line.length != 8)
+            || (!self.after_heading
+                && could_be_title(line, 12)
+                && line.printed > line.length
+                && line.widest_space == 0
+                && is_irregular_verse(rest))
+    }
+
+    fn verse_line(&mut self, window: &[Line]) -> Verdict {
+        self.verse.0 += 1;
+        let (count, length) = self.verse;
+        let is_verse =
+            |next: &Line| next.is_text() && length.map_or(next.length <= 9, |length| next.length == length);
+        let title_follows = window.get(2).is_some_and(is_author) && (length.is_none() || count % 2 == 0);
+        text(if window.get(1).is_some_and(is_verse) && !title_follows { Join::Pause } else { Join::End })
+    }
+
+    fn wrapped(&mut self, window: &[Line]) -> Verdict {
+        let (line, is_first) = (&window[0], self.joined == Join::End);
+        let is_full = self.wrap.is_some_and(|wrap| wrap.fills(line));
+        if is_first && self.is_printed_heading(window, is_full) {
+            return HEADING;
+        }
+        let next = window.get(1).filter(|next| is_full && next.is_text() && !next.is_item);
+        // A last line may hold anything, but is not indented further than the line before.
+        let is_heading =
+            |next: &Line| next.widest_space >= 3 || (headings::is_evident(next) && next.length > 1);
+        let Some(next) =
+            next.filter(|next| !(is_heading(next) && (next.indent != line.indent || !self.kanripo)))
+        else {
+            return text(Join::End);
+        };
+        let goes_on = if is_first {
+            let indents_differ =
+                self.indents.is_some_and(|(first, rest)| first == line.indent && rest != first);
+            let style_changed = window.iter().take(4).all(|line| line.indent == next.indent)
+                && self.wrap.is_some_and(|wrap| window.iter().take(3).all(|line| wrap.fills(line)));
+            next.indent != line.indent || !indents_differ || style_changed
+        } else {
+            // A line raised above the margin for respect goes on with the sentence.
+            let is_raised =
+                self.indents.is_some_and(|(first, rest)| next.indent.min(line.indent) < first.min(rest));
+            next.indent == line.indent || is_raised
+        };
+        if is_first && goes_on {
+            self.indents = Some((line.indent, next.indent));
+        }
+        text(if goes_on { Join::Wrap } else { Join::End })
+    }
+
+    /// Whether the first line of a paragraph in wrapped text is a heading instead.
+    fn is_printed_heading(&self, window: &[Line], is_full: bool) -> bool {
+        let line = &window[0];
+        let is_apart = !is_full || window.get(1).is_none_or(|next| !next.is_text());
+        let longest = if line.indent > 0 { 12 } else { 6 };
+        headings::is_evident(line)
+            || (line.widest_space >= 2 && could_be_title(line, if is_apart { 24 } else { 16 }))
+            || (!is_full
+                && if self.kanripo { could_be_title(line, longest) } else { is_short_heading(window) })
+    }
+
+    fn neighbours<'a>(&'a self, window: &'a [Line]) -> impl Iterator<Item = &'a Line> + Clone {
+        self.behind.iter().chain(window).filter(|line| line.is_text() && line.length > 0)
+    }
+
+    /// The commonest width among the neighbours, how many lines have it, and how it was measured.
+    fn commonest_width(&self, window: &[Line]) -> (usize, usize, bool) {
+        let candidates = [false, true].into_iter().map(|counts_marks| {
+            let mut counts = [0u8; WIDEST];
+            for line in self.neighbours(window).filter(|line| !line.is_long()) {
+                let width = if counts_marks { line.printed } else { line.bare };
+                // The indent may or may not have been counted in the width.
+                for width in
+                    [Some(width), (line.indent > 0).then_some(width + line.indent)].into_iter().flatten()
+                {
+                    counts.get_mut(width).into_iter().for_each(|count| *count += 1);
+                }
+            }
+            let width = (6..WIDEST).max_by_key(|&width| usize::from(counts[width]) * width).unwrap_or(0);
+            (width, usize::from(counts[width]), counts_marks)
+        });
+        candidates.rev().max_by_key(|candidate| candidate.1).unwrap_or_default()
+    }
+
+    /// The wrap of a text that is known to have one.
+    fn known_wrap(&self, window: &[Line]) -> Wrap {
+        let (width, count, counts_marks) = self.commonest_width(window);
+        // Woodblock columns are a character short now and then.
+        let slack = if self.kanripo { 1 } else { width / 6 };
+        let found = Wrap { full: width - slack, counts_marks: counts_marks && !self.kanripo };
+        self.wrap.filter(|_| count < 3).unwrap_or(found)
+    }
+
+    /// The wrap, if the lines around show one.
+    fn find_wrap(&self, window: &[Line]) -> Option<Wrap> {
+        let (width, exact, counts_marks) = self.commonest_width(window);
+        if width < 8 || exact == 0 {
+            return None;
+        }
+        let lines = self.neighbours(window);
+        let measure = |line: &Line| if counts_marks { line.printed } else { line.bare };
+        let slack = if width >= 12 { (width / 8).min(3) } else { 0 };
+        let total = lines.clone().filter(|line| line.length > 7 || measure(line) >= width).count();
+        let wider = lines.clone().filter(|line| measure(line) > width + slack).count();
+        let near =
+            lines.clone().filter(|line| (line.indent + measure(line)).abs_diff(width) <= slack).count();
+        // OCR drops and adds characters, so its columns are only nearly equal.
+        let is_ragged = near >= 4 && near * 3 > exact * 4;
+        let wrap = Wrap { full: if is_ragged { width - slack } else { width }, counts_marks };
+        let full = lines.clone().filter(|line| wrap.fills(line));
+        let count = full.clone().count();
+
+        let ends = |pair: &[Line]| wrap.fills(&pair[0]) && pair[1].is_text() && !wrap.fills(&pair[1]);
+        let has_tail = window.windows(2).any(ends);
+        let has_run =
+            window.windows(2).any(|pair| pair.iter().all(|line| line.is_text() && wrap.fills(line)));
+        let is_prose = particle_share(full) >= PROSE;
+        let could_be_verse = VERSE_WIDTHS.contains(&width) || window[0].widest_space > 0 && !is_prose;
+        let was_wrapped = self.wrap.is_some_and(|earlier| earlier.full.abs_diff(wrap.full) <= slack);
+        let is_indented = window.windows(2).any(|pair| ends(pair) && pair[0].indent > pair[1].indent);
+        let is_wrapped = match count {
+            _ if wider > 0 => is_prose && exact >= 8 && wider * 4 <= exact,
+            _ if was_wrapped && count >= 2 => true,
+            1 => {
+                has_tail
+                    && total <= 2
+                    && !could_be_verse
+                    && (is_indented || self.behind.back().is_some_and(headings::is_evident))
+            }
+            _ if count * 5 < total * 2 => false,
+            _ if could_be_verse => {
+                is_prose && (has_run || is_indented) && (has_tail || (width > 14 && count > 2))
+            }
+            _ => {
+                (has_tail && (is_prose || is_indented || (has_run && width < 40))) || (is_prose && count > 2)
+            }
+        };
+        is_wrapped.then_some(wrap)
+    }
+}
+
+/// The window from the next line of text on.
+fn next_text(window: &[Line]) -> &[Line] {
+    &window[window.iter().skip(1).position(Line::is_text).map_or(window.len(), |blanks| blanks + 1)..]
+}
+
+/// The number of lines, if the window begins with verse lines or couplets of one length.
+fn regular_verse(window: &[Line]) -> Option<usize> {
+    let length = window.first()?.length;
+    let count = window.iter().take_while(|line| line.is_text() && line.length == length).count();
+    let least = match length {
+        10 | 14 => 2,
+        5 | 7 if window.get(count).is_none_or(|next| !next.is_text()) => 2,
+        3..=7 => 4,
+        8 | 12 if window[0].widest_space > 0 || window[0].has_stop => 2,
+        8 | 12 | 16 if particle_share(window[..count].iter()) < PROSE => 4,
+        _ => return None,
+    };
+    let is_contents = window[..count].iter().filter(|line| headings::is_evident(line)).count() * 2 > count;
+    let is_prose = length >= 10 && particle_share(window[..count].iter()) >= 3 * PROSE;
+    (count >= least && !is_contents && !is_prose).then_some(count)
+}
+
+/// Whether the window begins with the short, uneven lines of a ci or a ballad.
+fn is_irregular_verse(window: &[Line]) -> bool {
+    let lines = window.iter().take_while(|line| line.is_text() && (1..=9).contains(&line.length));
+    let (count, length) = lines.fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.length));
+    count >= 4 && length <= 7 * count && length > 3 * count
+}
+
+/// Whether the first line is a short heading over a longer text.
+fn is_short_heading(window: &[Line]) -> bool {
+    let line = &window[0];
+    let longest = if headings::names_a_genre(line) { 14 } else { 7 };
+    let below = window[1..].iter().filter(|next| next.is_text());
+    could_be_title(line, longest) && below.take(4).any(|next| next.length > line.length.max(7))
+}
