@@ -1,9 +1,59 @@
 //! From punctuated files to training data.
 
-use std::ops::Range;
+mod books;
+mod clean;
+mod draft;
+mod files;
+mod genre;
+mod habits;
+mod options;
+mod overlap;
+mod periods;
+mod read;
+mod sample;
+mod split;
+mod summary;
 
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+pub use options::{Options, Unit};
+use rayon::prelude::*;
+pub use summary::{Amount, Reason, Summary};
+
+use self::files::File;
+use self::overlap::Index;
+use self::sample::Sample;
+use crate::document;
 use crate::model::SourceRecord;
 use crate::text::{Marks, Stop};
+
+/// Sharing this many characters with an excluded text is a leak, however long the two are.
+const LEAK: usize = 20;
+/// The weight of a book with lost lines or missing stops, before those in the options.
+const CARELESS_WEIGHT: f32 = 0.4;
+/// The key in [`Options::weights`] for prose in the spoken language.
+const VERNACULAR: &str = "vernacular";
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Document(#[from] document::Error),
+    #[error("no punctuated Chinese text is left to train on ({})", .0.in_brief())]
+    NoText(Box<Summary>),
+    #[error("{}: no text to exclude", .0.display())]
+    NothingToExclude(PathBuf),
+    #[error("the development and test shares must be at least 0 and add up to less than 1")]
+    Shares,
+    #[error("the weight of {0} must be a number, 0 or more")]
+    Weight(String),
+    #[error("unknown period \"{0}\"; the periods are {all}", all = periods::PERIODS.join(", "))]
+    Period(String),
+    #[error("cannot read the periods in {}: {cause}", path.display())]
+    Periods { path: PathBuf, cause: csv::Error },
+}
 
 /// Clean, folded passages without near-duplicates, laid end to end.
 #[derive(Default)]
@@ -28,14 +78,14 @@ pub struct Entry {
     pub habits: Habits,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Split {
     Train,
     Development,
     Test,
 }
 
-/// A prose book or a collection of verse.
+/// A prose book or a collection of verse. One that mixes genres or weights is listed once for each.
 #[derive(Clone, Debug)]
 pub struct Book {
     pub name: String,
@@ -59,4 +109,126 @@ pub struct Habits {
     pub readings: [u8; Stop::CLASSES],
     pub quotes: bool,
     pub titles: bool,
+}
+
+impl Genre {
+    pub const ALL: [Self; 4] = [Self::Prose, Self::Shi, Self::Ci, Self::Qu];
+
+    pub fn name(self) -> &'static str {
+        ["prose", "shi", "ci", "qu"][self as usize]
+    }
+}
+
+impl fmt::Display for Genre {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(["training", "development", "test"][*self as usize])
+    }
+}
+
+/// Reads punctuated files and folders into a corpus with a non-empty training split.
+///
+/// The result depends on the files and the options alone: not on a seed, nor on the number of threads.
+pub fn load(paths: &[PathBuf], options: &Options) -> Result<(Corpus, Summary), Error> {
+    options.validate()?;
+    let mut summary = Summary::default();
+    let excluded = Index::dense(read::excluded(options)?.iter());
+    let mut files = files::list(paths, options, &mut summary)?;
+    let mut samples = read::books(&mut files, options, &mut summary)?;
+
+    let leaks = flag(&samples, |sample| {
+        let overlap = excluded.overlap(&sample.cells);
+        overlap.is_near_duplicate() || overlap.most_shared >= LEAK
+    });
+    remove(&mut samples, leaks, Reason::Excluded, &mut summary);
+    if options.unit == Unit::Passage {
+        let repeats = overlap::find_repeats(&samples, &files);
+        remove(&mut samples, repeats, Reason::Repeated, &mut summary);
+    }
+
+    split::assign(&mut samples, &files, options);
+    if options.unit == Unit::Passage {
+        // A long passage that quotes a short one is no duplicate, but the two must not straddle a split.
+        for held_out in [Split::Test, Split::Development] {
+            let index = Index::dense(samples.iter().filter(|sample| sample.split == held_out));
+            let quotes = flag(&samples, |sample| {
+                sample.split < held_out && index.overlap(&sample.cells).is_near_duplicate()
+            });
+            remove(&mut samples, quotes, Reason::NearHeldOut, &mut summary);
+        }
+    }
+    if !samples.iter().any(|sample| sample.split == Split::Train) {
+        return Err(Error::NoText(Box::new(summary)));
+    }
+    let corpus = lay_out(samples, &files, paths, options);
+    summary.count_kept(&corpus);
+    Ok((corpus, summary))
+}
+
+fn flag(samples: &[Sample], test: impl Fn(&Sample) -> bool + Sync + Send) -> Vec<bool> {
+    samples.par_iter().map(test).collect()
+}
+
+fn remove(samples: &mut Vec<Sample>, flags: Vec<bool>, reason: Reason, summary: &mut Summary) {
+    let mut flags = flags.into_iter();
+    samples
+        .extract_if(.., |_| flags.next() == Some(true))
+        .for_each(|sample| summary.drop(reason, sample.len()));
+}
+
+fn is_kind_of_text(key: &str) -> bool {
+    key == VERNACULAR || Genre::ALL.iter().any(|genre| genre.name() == key)
+}
+
+fn weight(file: &File, genre: Genre, options: &Options) -> f32 {
+    let applies = |key: &str| match key {
+        VERNACULAR => file.is_vernacular && genre == Genre::Prose,
+        _ if is_kind_of_text(key) => key == genre.name(),
+        _ => file.has_name(key),
+    };
+    let care = if file.is_careless { CARELESS_WEIGHT } else { 1.0 };
+    options.weights.iter().filter(|(key, _)| applies(key)).fold(care, |product, (_, weight)| product * weight)
+}
+
+fn lay_out(samples: Vec<Sample>, files: &[File], paths: &[PathBuf], options: &Options) -> Corpus {
+    let size = samples.iter().map(Sample::len).sum();
+    let source = |path: &PathBuf| SourceRecord { name: files::source_name(path), ..SourceRecord::default() };
+    let mut corpus = Corpus {
+        chars: Vec::with_capacity(size),
+        marks: Vec::with_capacity(size),
+        sources: paths.iter().map(source).collect(),
+        ..Corpus::default()
+    };
+    let weights: Vec<_> =
+        files.iter().map(|file| Genre::ALL.map(|genre| weight(file, genre, options))).collect();
+    let mut books = BTreeMap::new();
+    for sample in samples {
+        let (file, genre, weight) =
+            (&files[sample.file], sample.genre, weights[sample.file][sample.genre as usize]);
+        let book = *books.entry((&file.book, genre, weight.to_bits())).or_insert_with(|| {
+            corpus.books.push(Book { name: file.book.clone(), genre, weight });
+            corpus.books.len() - 1
+        });
+        let range = corpus.chars.len()..corpus.chars.len() + sample.len();
+        corpus.passages.push(Entry {
+            range,
+            book,
+            group: sample.group,
+            split: sample.split,
+            habits: sample.habits,
+        });
+        corpus.sources[file.source].passages += 1;
+        corpus.sources[file.source].characters += sample.len();
+        corpus.marks.extend(sample.cells.iter().map(|cell| cell.marks()));
+        match options.fold {
+            true => corpus.chars.extend(sample.cells.iter().map(|cell| cell.char())),
+            false => corpus.chars.extend(sample.glyphs),
+        }
+    }
+    corpus
 }

@@ -1,0 +1,27 @@
+//! Dating books, for training on later texts only.
+
+use std::path::Path;
+
+use super::Error;
+
+/// From the earliest on.
+pub const PERIODS: [&str; 8] = ["pre-qin", "han", "six-dynasties", "tang", "song", "yuan", "ming", "qing"];
+
+fn rank(period: &str) -> Result<usize, Error> {
+    PERIODS.iter().position(|&known| known == period).ok_or_else(|| Error::Period(period.to_owned()))
+}
+
+/// The names that the table at `path` dates to `since` or later.
+pub fn names_since(path: &Path, since: &str) -> Result<Vec<String>, Error> {
+    let earliest = rank(since)?;
+    let unreadable = |cause| Error::Periods { path: path.to_owned(), cause };
+    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(path).map_err(unreadable)?;
+    let mut names = Vec::new();
+    for row in table.deserialize() {
+        let (name, period): (String, String) = row.map_err(unreadable)?;
+        if rank(&period)? >= earliest {
+            names.push(name);
+        }
+    }
+    Ok(names)
+}
