@@ -4,11 +4,13 @@ pub mod checkpoint;
 mod info;
 mod load;
 mod scores;
+pub mod tagger;
+pub mod weights;
 
 use std::path::PathBuf;
 
 pub use info::{Info, SourceRecord, Thresholds, TrainingRecord};
-pub use load::{builtin, load};
+pub use load::{builtin, load, open_checkpoint};
 pub use scores::{Closing, Scores};
 
 use crate::text::Text;
