@@ -1,10 +1,72 @@
 //! `judou info`.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use indicatif::HumanCount;
+use judou::model::{self, Info};
+use judou::text::Stop;
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not written yet")
+#[derive(clap::Args)]
+pub struct Args {
+    /// A model file, a training folder or hf:OWNER/NAME[@REVISION]
+    #[arg(default_value = "builtin")]
+    model: String,
+    /// Print the description as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let model = model::load(&args.model)?;
+    let mut out = io::stdout().lock();
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string_pretty(model.info())?)?;
+    } else {
+        writeln!(out, "{:14}{}", "model", args.model)?;
+        for (label, value) in describe(model.info()).into_iter().filter(|(_, value)| !value.is_empty()) {
+            // A model file can come from anyone, and must not steer the terminal.
+            writeln!(out, "{label:14}{}", value.replace(char::is_control, " "))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(info: &Info) -> Vec<(&'static str, String)> {
+    let count = |number: usize| HumanCount(number as u64);
+    let list = |items: Vec<String>| items.join(", ");
+    let settings = info.config.as_object().into_iter().flatten().map(|(key, value)| format!("{key} {value}"));
+    let (characters, variants) = (count(info.characters), count(info.variants));
+    let limits = &info.thresholds;
+    let weights = Stop::ALL.iter().zip(limits.stop_weights).map(|(s, w)| format!("{}{w:.2}", s.glyph()));
+    let mut rows = vec![
+        ("kind", info.kind.clone()),
+        ("architecture", info.architecture.clone()),
+        ("config", list(settings.collect())),
+        ("parameters", count(info.parameters).to_string()),
+        ("vocabulary", format!("{characters} characters, and {variants} variants folded into them")),
+        ("marks", info.marks.clone()),
+        (
+            "thresholds",
+            format!(
+                "pause {:.2}, quote {:+.2}, title {:+.2}",
+                limits.pause, limits.quote_bonus, limits.title_bonus
+            ),
+        ),
+        ("stop weights", weights.collect::<Vec<_>>().join(" ")),
+    ];
+    for (number, run) in info.training.iter().enumerate() {
+        let (steps, seen) = (HumanCount(run.steps), HumanCount(run.characters_seen));
+        let label = if number == 0 { "trained" } else { "fine-tuned" };
+        rows.push((label, format!("{steps} steps, {seen} characters seen, seed {}", run.seed)));
+        rows.extend(run.sources.iter().map(|source| {
+            let (passages, characters) = (count(source.passages), count(source.characters));
+            ("  on", format!("{}: {passages} passages, {characters} characters", source.name))
+        }));
+    }
+    rows.push((
+        "development",
+        list(info.scores.iter().map(|(name, f1)| format!("{name} {f1:.2}")).collect()),
+    ));
+    rows
 }

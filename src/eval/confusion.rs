@@ -11,6 +11,15 @@ pub struct Matches {
 }
 
 impl Matches {
+    /// Adds one gap, from each side's count of each mark in it.
+    pub(super) fn count(&mut self, gold: &[u8], predicted: &[u8]) {
+        for (&gold, &predicted) in gold.iter().zip(predicted) {
+            self.right += u64::from(gold.min(predicted));
+            self.gold += u64::from(gold);
+            self.predicted += u64::from(predicted);
+        }
+    }
+
     pub fn precision(self) -> f64 {
         percent(self.right, self.predicted)
     }

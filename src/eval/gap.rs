@@ -1,47 +1,76 @@
 //! The marks of one gap, in the form in which they are compared.
 
-use crate::text::{Mark, Marks, QuoteStyle, Stop};
+use std::fmt::{self, Write};
+use std::iter::repeat_n;
 
-/// The paired marks that are told apart. 「」『』 count as “”‘’.
+use crate::text::{Mark, Stop};
+
+/// The paired marks that are told apart, each opening mark before its closing one.
+/// 「」『』 count as “”‘’.
 const PAIRED: [char; 6] = ['“', '”', '‘', '’', '《', '》'];
 
 /// The marks between two characters. A text of `n` characters has `n + 1` gaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GapMarks {
+pub(super) struct GapMarks {
     /// The first stop in the gap.
     pub stop: Option<Stop>,
-    /// How many there are of each of “ ” ‘ ’ 《 》.
-    pub paired: [u8; PAIRED.len()],
+    /// How many there are of each of [`PAIRED`].
+    paired: [u8; PAIRED.len()],
+    /// The stop follows a closing quotation mark. It matters only for showing the gap.
+    stop_outside: bool,
 }
 
 impl GapMarks {
-    /// The gaps around characters that have `marks`, with quotations alternating as they nest.
-    pub fn around(marks: &[Marks]) -> impl Iterator<Item = Self> {
-        let mut depth = 0;
-        (0..=marks.len()).map(move |i| {
-            let left = i.checked_sub(1).map_or_else(Marks::default, |i| marks[i]);
-            let right = marks.get(i).copied().unwrap_or_default();
-            let mut gap = Self { stop: left.stop, ..Self::default() };
-            if left.close_quotes > 0 || left.close_title || right.open_quotes > 0 || right.open_title {
-                for mark in left.after().chain(right.before()) {
-                    gap.add(mark.glyph(QuoteStyle::Curly, &mut depth));
-                }
-            }
-            gap
-        })
+    /// The place of a quotation or title mark in [`PAIRED`].
+    pub fn paired_kind(glyph: char) -> Option<usize> {
+        let inner = 2 * usize::from(matches!(glyph, '‘' | '’' | '『' | '』' | '﹃' | '﹄'));
+        match Mark::from_char(glyph)? {
+            Mark::Stop(_) => None,
+            Mark::OpenQuote => Some(inner),
+            Mark::CloseQuote => Some(inner + 1),
+            Mark::OpenTitle => Some(4),
+            Mark::CloseTitle => Some(5),
+        }
     }
 
-    /// Records the next glyph in the gap. Anything but a mark is passed over.
+    /// Records the next glyph in the gap.
     pub fn add(&mut self, glyph: char) {
-        let inner = 2 * usize::from(matches!(glyph, '‘' | '’' | '『' | '』' | '﹃' | '﹄'));
-        let index = match Mark::from_char(glyph) {
-            None => return,
-            Some(Mark::Stop(stop)) => return self.stop = self.stop.or(Some(stop)),
-            Some(Mark::OpenQuote) => inner,
-            Some(Mark::CloseQuote) => inner + 1,
-            Some(Mark::OpenTitle) => 4,
-            Some(Mark::CloseTitle) => 5,
-        };
-        self.paired[index] = self.paired[index].saturating_add(1);
+        if let Some(kind) = Self::paired_kind(glyph) {
+            self.paired[kind] = self.paired[kind].saturating_add(1);
+        } else if let (None, Some(Mark::Stop(stop))) = (self.stop, Mark::from_char(glyph)) {
+            self.stop = Some(stop);
+            self.stop_outside = self.has(Mark::CloseQuote);
+        }
+    }
+
+    pub fn has(&self, mark: Mark) -> bool {
+        match mark {
+            Mark::Stop(stop) => self.stop == Some(stop),
+            _ => self.glyphs().any(|glyph| Mark::from_char(glyph) == Some(mark)),
+        }
+    }
+
+    /// The counts of “ ” ‘ ’.
+    pub fn quotes(&self) -> &[u8] {
+        &self.paired[..4]
+    }
+
+    /// The counts of 《 》.
+    pub fn titles(&self) -> &[u8] {
+        &self.paired[4..]
+    }
+
+    /// The marks in writing order.
+    pub fn glyphs(&self) -> impl Iterator<Item = char> {
+        let paired = |kind: usize| repeat_n(PAIRED[kind], self.paired[kind].into());
+        let stop = |outside| self.stop.filter(|_| self.stop_outside == outside).map(Stop::glyph);
+        let closing = paired(5).chain(stop(false)).chain(paired(3)).chain(paired(1)).chain(stop(true));
+        closing.chain(paired(0)).chain(paired(2)).chain(paired(4))
+    }
+}
+
+impl fmt::Display for GapMarks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.glyphs().try_for_each(|glyph| f.write_char(glyph))
     }
 }

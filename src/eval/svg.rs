@@ -14,6 +14,10 @@ const TOP: f64 = 44.0;
 const BOTTOM: f64 = 324.0;
 /// A series with more points than this is drawn without dots.
 const MOST_DOTS: usize = 40;
+/// The size of a heat map's cells.
+const CELL: (f64, f64) = (62.0, 42.0);
+/// The size of a heat map over all classes.
+const HEAT_MAP: (f64, f64) = (584.0, 440.0);
 
 /// Draws named series of `(x, y)` on linear axes. Points that are not finite are left out.
 ///
@@ -55,14 +59,13 @@ pub fn line_chart(title: &str, x_title: &str, y_title: &str, series: &[(&str, Ve
 }
 
 /// Draws a confusion matrix, gold down and predicted across, shaded by each cell's share of its row.
-pub fn heat_map(title: &str, labels: &[&str], rows: &[Vec<u64>]) -> String {
-    const CELL: (f64, f64) = (62.0, 42.0);
-    let (left, top) = (128.0, 88.0);
+pub(super) fn heat_map(title: &str, labels: &[String], rows: &[Vec<u64>]) -> String {
+    let (left, top) = (72.0, 88.0);
     let (width, height) = (CELL.0 * labels.len() as f64, CELL.1 * labels.len() as f64);
     let mut body = axis_titles(("predicted", left + width / 2.0, 54.0), ("gold", top + height / 2.0));
     for (i, (label, row)) in labels.iter().zip(rows).enumerate() {
         let y = top + CELL.1 * i as f64;
-        body += &text(left + CELL.0 * (i as f64 + 0.5), top - 10.0, r#"font-size="10""#, label);
+        body += &text(left + CELL.0 * (i as f64 + 0.5), top - 10.0, "", label);
         body += &text(left - 8.0, y + 25.0, r#"text-anchor="end""#, label);
         for (j, &count) in row.iter().enumerate() {
             let (x, share) = (left + CELL.0 * j as f64, percent(count, row.iter().sum()));
@@ -80,6 +83,13 @@ pub fn heat_map(title: &str, labels: &[&str], rows: &[Vec<u64>]) -> String {
         }
     }
     picture(title, left + width + 16.0, top + height + 16.0, &body)
+}
+
+/// Puts heat maps one under another in a single picture.
+pub(super) fn stack(heat_maps: &[String]) -> String {
+    let place = |(i, map)| format!("<g transform=\"translate(0 {})\">{map}</g>", HEAT_MAP.1 * i as f64);
+    let body: String = heat_maps.iter().enumerate().map(place).collect();
+    picture("", HEAT_MAP.0, HEAT_MAP.1 * heat_maps.len() as f64, &body)
 }
 
 /// A linear scale whose ends are round numbers.

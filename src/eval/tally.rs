@@ -4,10 +4,13 @@ use serde::Serialize;
 
 use super::confusion::{Confusion, Matches, mean_f1};
 use super::gap::GapMarks;
+use super::punctuation::Punctuation;
 use crate::text::{Marks, Stop};
 
 /// A stop enters `macro7` when the gold text has it this often.
 const COMMON: u64 = 20;
+/// How many headline scores there are.
+pub(super) const SCORES: usize = 7;
 
 /// What counts as a difference.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -56,30 +59,18 @@ impl Tally {
     /// If the two differ in length.
     pub fn add(&mut self, gold: &[Marks], predicted: &[Marks], rules: Rules) {
         assert_eq!(gold.len(), predicted.len(), "both sides mark the same characters");
-        self.add_gaps(gold.len(), GapMarks::around(gold).zip(GapMarks::around(predicted)), rules);
+        self.add_gaps(&Punctuation::of(gold).gaps, &Punctuation::of(predicted).gaps, rules);
     }
 
-    /// Counts one passage, from its `characters + 1` pairs of a gold and a predicted gap.
-    pub fn add_gaps(
-        &mut self,
-        characters: usize,
-        gaps: impl Iterator<Item = (GapMarks, GapMarks)>,
-        rules: Rules,
-    ) {
-        for (i, (gold, predicted)) in gaps.enumerate() {
+    pub(super) fn add_gaps(&mut self, gold: &[GapMarks], predicted: &[GapMarks], rules: Rules) {
+        let characters = gold.len() - 1;
+        for (i, (gold, predicted)) in gold.iter().zip(predicted).enumerate() {
             if rules.counts(i, characters) {
-                let class = |gap: GapMarks| Stop::class(rules.read(gap.stop));
+                let class = |gap: &GapMarks| Stop::class(rules.read(gap.stop));
                 self.stops.0[class(gold)][class(predicted)] += 1;
             }
-            if gold.paired == [0; 6] && predicted.paired == [0; 6] {
-                continue;
-            }
-            for (kind, (gold, predicted)) in gold.paired.into_iter().zip(predicted.paired).enumerate() {
-                let matches = if kind < 4 { &mut self.quotes } else { &mut self.titles };
-                matches.right += u64::from(gold.min(predicted));
-                matches.gold += u64::from(gold);
-                matches.predicted += u64::from(predicted);
-            }
+            self.quotes.count(gold.quotes(), predicted.quotes());
+            self.titles.count(gold.titles(), predicted.titles());
         }
     }
 
@@ -132,7 +123,7 @@ impl Tally {
     }
 
     /// The headline scores, by name.
-    pub fn scores(&self) -> [(&'static str, f64); 7] {
+    pub fn scores(&self) -> [(&'static str, f64); SCORES] {
         [
             ("break", self.break_f1()),
             ("mark", self.mark_f1()),
