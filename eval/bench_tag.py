@@ -2,6 +2,7 @@
 """Tagging speed of judou, end to end, against the forward pass alone of its peers on the same cores."""
 
 import json
+import logging
 import statistics
 import tempfile
 import warnings
@@ -42,6 +43,7 @@ def exported(name: str, build: Callable[[], Tagger | BertTagger]) -> tuple[Path,
         with warnings.catch_warnings(action="ignore"):
             torch.onnx.export(model, inputs, f32, input_names=names, dynamic_axes=axes, dynamo=False)
         unfinished = int8.with_suffix(".partial.onnx")
+        logging.disable(logging.WARNING)  # Its advice on preprocessing is for convolutional networks.
         quantize_dynamic(f32, unfinished, ["MatMul", "LSTM"], weight_type=QuantType.QInt8)
         unfinished.rename(int8)
     return f32, int8

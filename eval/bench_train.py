@@ -54,6 +54,7 @@ def main() -> None:
     options.add_argument("--seconds", type=float, default=12, help="time for each PyTorch run")
     args = harness.start(options)
     torch.set_num_threads(args.cores)
+    torch.sparse.check_sparse_tensor_invariants.disable()
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
 

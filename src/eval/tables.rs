@@ -68,7 +68,7 @@ fn estimate(Estimate { value, interval }: Estimate, signed: bool) -> String {
     match (interval, signed) {
         (None, false) => format!("{value:.2}"),
         (None, true) => format!("{value:+.2}"),
-        (Some([low, high]), false) => format!("{value:.2}\n{low:.1}..{high:.1}"),
+        (Some([low, high]), false) => format!("{value:.2}\n±{:.2}", (high - low) / 2.0),
         (Some([low, high]), true) => {
             let star = if low > 0.0 || high < 0.0 { "*" } else { "" };
             format!("{star}{value:+.2}\n{low:+.1}..{high:+.1}")
@@ -87,7 +87,9 @@ pub(super) fn method(metrics: &Metrics) -> Vec<String> {
     )];
     if bootstrap.samples > 0 && overall.passages >= FEWEST_PASSAGES {
         let samples = count(bootstrap.samples);
-        lines.push(format!("Under each F1 is its 95% interval, from {samples} bootstrap draws of passages."));
+        lines.push(format!(
+            "± is half the width of the 95% interval, from {samples} bootstrap draws of passages."
+        ));
         if overall.systems.len() > 1 {
             lines.push("Differences are paired; * marks those whose interval excludes zero.".into());
         }
