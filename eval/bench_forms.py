@@ -144,6 +144,9 @@ def main() -> None:
         with ProcessPoolExecutor(1) as maker:
             in_text, in_poems = maker.submit(write_inputs, args.raw, args.scale).result()
 
+        # Plain text is the yardstick, so it must not be the one to find the caches cold.
+        cases(args.judou, model)["Plain text"]()
+
         def rows() -> Iterator[list[str]]:
             plain = 0.0
             for name, measure in cases(args.judou, model).items():

@@ -43,14 +43,19 @@ def judou_speed(judou: Path, text: Path, preset: str, steps: int, cores: int) ->
         options = ["--preset", preset, "--steps", steps, "--out", out, "--threads", cores]
         harness.run([judou, "train", text, *options])
         with open(out / "log.csv", newline="") as log:
-            return float(list(csv.DictReader(log))[-1]["characters_per_second"])
+            rows = [(int(r["characters"]), float(r["characters_per_second"])) for r in csv.DictReader(log)]
+    # Each row's speed is since the row before, and the last may cover only a step or two.
+    seconds = sum(
+        (seen - before) / speed for (before, _), (seen, speed) in itertools.pairwise([(0, 0.0), *rows])
+    )
+    return rows[-1][0] / seconds
 
 
 def main() -> None:
     options = harness.parser(__doc__)
-    options.add_argument("--preset", required=True, help="the network and batch")
+    options.add_argument("--preset", default="default", help="the network and batch")
     options.add_argument("--text", type=Path, default="chinese-poetry", help="training text, within --raw")
-    options.add_argument("--steps", type=int, default=200, help="steps for judou")
+    options.add_argument("--characters", type=int, default=1_000_000, help="how many judou trains on")
     options.add_argument("--seconds", type=float, default=12, help="time for each PyTorch run")
     args = harness.start(options)
     torch.set_num_threads(args.cores)
@@ -59,8 +64,9 @@ def main() -> None:
     torch.manual_seed(0)
 
     config = tomllib.loads(harness.output(args.judou, "train", "--preset", args.preset, "--print-config"))
-    sizes, lanes, window = Sizes.of(config["model"]), config["train"]["batch"], config["train"]["window"]
-    ours = judou_speed(args.judou, args.raw / args.text, args.preset, args.steps, args.cores)
+    sizes, lanes, window = Sizes.of(config["model"]), config["train"]["lanes"], config["train"]["window"]
+    steps = max(8, args.characters // (lanes * window))
+    ours = judou_speed(args.judou, args.raw / args.text, args.preset, steps, args.cores)
     speeds = {
         "judou": ours,
         "PyTorch f32": pytorch_speed(sizes, lanes, window, False, args.seconds),

@@ -66,7 +66,7 @@ def quatrains(raw: Path) -> Iterator[str]:
     """Runs of four five-character lines from the dump, without marks."""
     for file in sorted((raw / "chinese-poetry").rglob("poet.*.json")):
         for poem in json.loads(file.read_text("utf-8")):
-            text = "".join(poem["paragraphs"])
+            text = "".join(poem.get("paragraphs", []))
             if re.fullmatch(f"([{HAN}]{{5}}[，。])+", text):
                 yield from re.findall(".{20}", bare(text))
 
@@ -118,7 +118,7 @@ def calls_per_second(call: Callable[[], object], seconds: float, warm_up: int = 
 
 def machine(cores: int) -> str:
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"{name[1] if name else os.uname().machine}, {cores} cores"
+    return f"{name[1] if name else os.uname().machine}, {cores} core{'s' * (cores > 1)}"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

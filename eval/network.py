@@ -27,6 +27,8 @@ class Sizes:
     @classmethod
     def of(cls, config: dict[str, Any]) -> Self:
         """From the `config` of `judou info --json`, or the `[model]` table of a training config."""
+        if config.get("attention") != "local" or config.get("decoder_layers"):
+            raise SystemExit("the peers are written for a tagger with local attention and no decoder")
         return cls(**{field.name: config[field.name] for field in fields(cls)})
 
     def layer_inputs(self) -> list[int]:

@@ -64,9 +64,12 @@ fn describe(info: &Info) -> Vec<(&'static str, String)> {
             ("  on", format!("{}: {passages} passages, {characters} characters", source.name))
         }));
     }
-    rows.push((
-        "development",
-        list(info.scores.iter().map(|(name, f1)| format!("{name} {f1:.2}")).collect()),
-    ));
+    let scores: Vec<_> =
+        info.scores.iter().map(|(name, &f1)| (name.rsplit_once(' ').unwrap_or(("", name)), f1)).collect();
+    for (number, group) in scores.chunk_by(|((a, _), _), ((b, _), _)| a == b).enumerate() {
+        let ((text, _), _) = group[0];
+        let figures = list(group.iter().map(|((_, name), f1)| format!("{name} {f1:.2}")).collect());
+        rows.push((if number == 0 { "scores" } else { "" }, format!("{text} {figures}").trim_start().into()));
+    }
     rows
 }

@@ -65,8 +65,10 @@ pub(super) fn heat_map(title: &str, labels: &[String], rows: &[Vec<u64>]) -> Str
     let mut body = axis_titles(("predicted", left + width / 2.0, 54.0), ("gold", top + height / 2.0));
     for (i, (label, row)) in labels.iter().zip(rows).enumerate() {
         let y = top + CELL.1 * i as f64;
-        body += &text(left + CELL.0 * (i as f64 + 0.5), top - 10.0, "", label);
-        body += &text(left - 8.0, y + 25.0, r#"text-anchor="end""#, label);
+        // A lone mark is mostly white space.
+        let style = if label.is_ascii() { "" } else { r#"font-size="22" font-weight="700""# };
+        body += &text(left + CELL.0 * (i as f64 + 0.5), top - 10.0, style, label);
+        body += &text(left - 22.0, y + 25.0, style, label);
         for (j, &count) in row.iter().enumerate() {
             let (x, share) = (left + CELL.0 * j as f64, percent(count, row.iter().sum()));
             let colour = if i == j { "#0b5c8f" } else { "#b5391f" };

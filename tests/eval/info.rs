@@ -10,7 +10,7 @@ fn info_describes_the_builtin_model() {
     for fact in [&info["architecture"], &info["marks"], &info["training"][0]["sources"][0]["name"]] {
         assert_has(&text, fact.as_str().unwrap());
     }
-    assert_has(&text, &format!("break {:.2}", info["scores"]["break"].as_f64().unwrap()));
+    assert_has(&text, &format!("prose break {:.2}, ", info["scores"]["prose break"].as_f64().unwrap()));
 }
 
 #[test]
