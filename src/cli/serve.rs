@@ -1,10 +1,50 @@
 //! `judou serve`.
 
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use anyhow::Context;
+use judou::serve::{self, Settings};
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not written yet")
+use super::model_args::ModelArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judou serve
+  judou serve --model runs/mine --port 9000
+  curl localhost:8642/v1/tag -d '{\"text\": \"床前明月光疑是地上霜\"}'")]
+pub struct Args {
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 8642)]
+    port: u16,
+    /// The address to listen on. There is no password, so anyone who can reach it can use it
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// A name, besides localhost, by which clients may call this server
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// The largest request, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = serve::DEFAULT_MAX_REQUEST_MIB)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
+    max_request: u16,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let model = args.model.load()?;
+    let address = SocketAddr::new(args.host, args.port);
+    let listener = TcpListener::bind(address)
+        .with_context(|| format!("cannot listen on {address} (--port and --host choose another place)"))?;
+    println!("Open http://{}/ to proofread; Ctrl-C stops the server.", listener.local_addr()?);
+    if !args.host.is_loopback() {
+        eprintln!("judou: other machines can reach this server, and it asks for no password");
+    }
+    serve::run(
+        listener,
+        model,
+        Settings { allowed_hosts: args.allow_host, max_request_mib: args.max_request },
+    )?;
+    Ok(ExitCode::SUCCESS)
 }
