@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use judou::model::lm::LanguageModel;
+use judou::model::rescore::Rescorer;
 use judou::model::{self, Model};
 
 #[derive(clap::Args)]
@@ -9,10 +11,15 @@ pub struct ModelArgs {
     /// A model file, a training folder or hf:OWNER/NAME[@REVISION]
     #[arg(long, value_name = "MODEL", default_value = "builtin")]
     model: String,
+    /// A language model that helps to decide the gaps where the model is unsure; slower
+    #[arg(long, value_name = "MODEL")]
+    lm: Option<String>,
 }
 
 impl ModelArgs {
     pub fn load(&self) -> anyhow::Result<Arc<dyn Model>> {
-        Ok(model::load(&self.model)?)
+        let model = model::load(&self.model)?;
+        let Some(name) = &self.lm else { return Ok(model) };
+        Ok(Arc::new(Rescorer::new(model, LanguageModel::open(&model::open_checkpoint(name)?)?)))
     }
 }

@@ -24,6 +24,7 @@ mod cuda;
 mod float;
 mod fused;
 mod graph;
+mod gru;
 mod int8;
 mod lanes;
 mod lstm;
@@ -34,6 +35,7 @@ use candle_core::{Device, Result, Tensor};
 use serde::{Deserialize, Serialize};
 
 pub use graph::{Graph, Kernels};
+pub use gru::Gru;
 pub use int8::{Int8, Rows};
 pub use lanes::{Lanes, Segment};
 pub use lstm::Lstm;

@@ -1,19 +1,27 @@
 //! Models score the gaps of a text.
 
+#[cfg(feature = "hub")]
+mod bert;
 pub mod checkpoint;
+pub mod crf;
+#[cfg(feature = "hub")]
+mod hub;
 mod info;
+pub mod lm;
 mod load;
+pub mod rescore;
 mod scores;
 pub mod tagger;
 pub mod weights;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 pub use info::{Info, SourceRecord, Thresholds, TrainingRecord};
 pub use load::{builtin, load, open_checkpoint};
 pub use scores::{Closing, Scores};
 
-use crate::text::Text;
+use crate::text::{Stop, Text};
 
 /// Anything that can say how likely each mark is at each gap.
 pub trait Model: Send + Sync {
@@ -45,4 +53,19 @@ pub enum Error {
     Fetch { name: String, reason: String },
     #[error("{0}")]
     Tensor(#[from] candle_core::Error),
+}
+
+/// The scores of a model that gives only its choice.
+fn certain(stop: Option<Stop>) -> Scores {
+    Scores::of_stops(std::array::from_fn(|class| f32::from(class == Stop::class(stop))))
+}
+
+/// Says which of a config's sizes is out of its range, if one is.
+pub(crate) fn check_sizes<const N: usize>(
+    sizes: [(&str, usize, RangeInclusive<usize>); N],
+) -> Result<(), String> {
+    match sizes.into_iter().find(|(_, size, range)| !range.contains(size)) {
+        Some((name, _, range)) => Err(format!("{name} must be from {} to {}", range.start(), range.end())),
+        None => Ok(()),
+    }
 }

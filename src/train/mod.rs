@@ -1,8 +1,10 @@
 //! Training: one loop, optimiser and run folder for every kind of model.
 
 mod config;
+mod crf;
 mod development;
 mod folder;
+mod lm;
 mod optimiser;
 mod parameters;
 mod presets;

@@ -7,4 +7,16 @@ macro_rules! presets {
 }
 
 /// Each preset's name and TOML text.
-pub const PRESETS: &[(&str, &str)] = presets!["default", "builtin", "finetune", "tiny"];
+pub const PRESETS: &[(&str, &str)] = presets![
+    "default",
+    "builtin",
+    "finetune",
+    "tiny",
+    "bilstm",
+    "attention",
+    "clm6",
+    "clm1",
+    "clm1-s",
+    "clm1-j",
+    "crf"
+];

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Error, session, tagger};
+use super::{Context, Error, crf, lm, session, tagger};
 use crate::model;
 
 /// The `[model]` table.
@@ -11,6 +11,8 @@ use crate::model;
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum ModelConfig {
     Tagger(model::tagger::Config),
+    Lm(model::lm::Config),
+    Crf(crf::Config),
 }
 
 impl Default for ModelConfig {
@@ -23,6 +25,8 @@ impl ModelConfig {
     pub(super) fn validate(&self) -> Result<(), String> {
         match self {
             Self::Tagger(config) => config.validate(),
+            Self::Lm(config) => config.validate(),
+            Self::Crf(config) => config.validate(),
         }
     }
 }
@@ -34,5 +38,10 @@ pub(super) fn train(context: Context) -> Result<Bytes, Error> {
             let (task, parameters) = tagger::Tagging::new(context.job, config, context.corpus)?;
             session::run(&task, parameters, context)
         }
+        ModelConfig::Lm(config) => {
+            let (task, parameters) = lm::Modelling::new(context.job, config, context.corpus)?;
+            session::run(&task, parameters, context)
+        }
+        ModelConfig::Crf(config) => crf::train(config, context),
     }
 }

@@ -1,0 +1,93 @@
+//! The language model's sizes, and what is fitted after training.
+
+use serde::{Deserialize, Serialize};
+
+use super::Inventory;
+use crate::kernel::{Gru, LayerShape};
+use crate::model::rescore::Weights;
+
+/// The `[model]` table of a language model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub stops: Inventory,
+    pub character_dim: usize,
+    pub pair_dim: usize,
+    /// The rows of the hashed table of token pairs.
+    pub pairs: usize,
+    pub hidden: usize,
+    /// The softmax chooses one of this many groups of tokens, and then a token within it.
+    pub groups: usize,
+    pub output_dim: usize,
+    /// The tagger that the rescoring weights are fitted with.
+    pub tagger: String,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            stops: Inventory::One,
+            character_dim: 128,
+            pair_dim: 32,
+            pairs: 170_000,
+            hidden: 512,
+            groups: 192,
+            output_dim: 192,
+            tagger: "builtin".into(),
+        }
+    }
+}
+
+impl Config {
+    /// Says which size is out of range, if one is.
+    pub fn validate(&self) -> Result<(), String> {
+        crate::model::check_sizes([
+            ("character_dim", self.character_dim, 1..=2048),
+            ("pair_dim", self.pair_dim, 1..=512),
+            ("pairs", self.pairs, 1..=50_000_000),
+            ("hidden", self.hidden, 1..=4096),
+            ("groups", self.groups, 16..=4096),
+            ("output_dim", self.output_dim, 1..=2048),
+        ])
+    }
+
+    pub(crate) fn input_width(&self) -> usize {
+        self.character_dim + self.pair_dim
+    }
+
+    /// The GRU, and the head that maps its state to the groups' logits and a query for their members.
+    pub(crate) fn layers(&self) -> [(&'static str, LayerShape); 2] {
+        [
+            ("gru", LayerShape::recurrent::<Gru>(self.input_width(), self.hidden, 1)),
+            ("head", LayerShape::linear(self.hidden, self.groups + self.output_dim)),
+        ]
+    }
+
+    /// The name, rows and width of the token, pair and output tables.
+    pub(crate) fn tables(&self, tokens: usize) -> [(&'static str, usize, usize); 3] {
+        [
+            ("tokens", tokens, self.character_dim),
+            ("pairs", self.pairs, self.pair_dim),
+            ("outputs", tokens, self.output_dim),
+        ]
+    }
+
+    pub fn describe(&self) -> String {
+        format!("character GRU language model of {} units, pair embeddings, factored softmax", self.hidden)
+    }
+}
+
+/// What is fitted on the development split.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fitted {
+    /// λ: added to a path's log probability for each stop, when the model decodes alone.
+    pub length_bonus: f32,
+    pub rescoring: Weights,
+}
+
+/// The config as a checkpoint holds it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Stored {
+    pub network: Config,
+    pub fitted: Fitted,
+}
