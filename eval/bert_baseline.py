@@ -15,10 +15,9 @@ import re
 import subprocess
 import time
 from pathlib import Path
-from typing import Any
 
 import torch
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoModelForTokenClassification, AutoTokenizer, PreTrainedTokenizerBase
 
 BASE = "google-bert/bert-base-chinese"
 LABELS = ["O", *"，。、；：？！"]
@@ -40,14 +39,14 @@ def split(line: str) -> tuple[str, list[int]]:
     return chars, labels
 
 
-def encode(tokenizer: Any, chars: str) -> list[int]:
+def encode(tokenizer: PreTrainedTokenizerBase, chars: str) -> list[int]:
     return list(tokenizer.convert_tokens_to_ids(["[CLS]", *chars, "[SEP]"]))
 
 
 def train(lines: list[str], out: Path, seconds: float) -> None:
     random.seed(0)
     torch.manual_seed(0)
-    tokenizer: Any = AutoTokenizer.from_pretrained(BASE)
+    tokenizer = AutoTokenizer.from_pretrained(BASE)
     model = AutoModelForTokenClassification.from_pretrained(BASE, id2label=dict(enumerate(LABELS)))
     model.bert.requires_grad_(False)
     model.bert.encoder.layer[-TRAINED_LAYERS:].requires_grad_(True)
@@ -74,13 +73,15 @@ def train(lines: list[str], out: Path, seconds: float) -> None:
 
 
 def check(lines: list[str], folder: Path, judou: str) -> None:
-    tokenizer: Any = AutoTokenizer.from_pretrained(BASE)
+    tokenizer = AutoTokenizer.from_pretrained(BASE)
     model = AutoModelForTokenClassification.from_pretrained(folder)
     # judou folds the glyphs that BERT lacks and cuts long texts into windows; neither is under test.
     texts = [chars for chars, _ in map(split, lines) if 20 <= len(chars) <= 300]
     texts = [text for text in texts if tokenizer.unk_token_id not in encode(tokenizer, text)][:20]
     command = [judou, "tag", "--model", str(folder), "--lines", "paragraph", "--format", "jsonl"]
-    output = subprocess.run(command, input="\n".join(texts), capture_output=True, check=True, encoding="utf-8")
+    output = subprocess.run(
+        command, input="\n".join(texts), capture_output=True, check=True, encoding="utf-8"
+    )
     ours = [mark["confidence"] for line in output.stdout.splitlines() for mark in json.loads(line)["marks"]]
     theirs = []
     for text in texts:

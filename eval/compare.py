@@ -3,7 +3,7 @@
 
   compare.py [STAGE...] --judou BIN --raw data/raw --testsets DIR --out runs/compare --jobs 13 --minutes 14
 
-Stages, of which the default is all but bert:
+Stages (by default, train and tables):
 
   train     every run that has no result yet: OUT/results/NAME.json, and OUT/lm.safetensors
   rescore   refit OUT/lm.safetensors to the built-in tagger, and measure its gain and speed
@@ -33,7 +33,18 @@ Json = dict[str, Any]
 ALL_SOURCES = ("chinese-poetry", "chinese-classics", "Classical-Modern")
 PROSE_SETS = ("nanbu", "yuewei", "prose")
 VERSE_SETS = ("shi", "ci")
-PAPERS_PART = ["曹操诗集", "楚辞", "宋词", "论语", "蒙学", "御定全唐詩", "诗经", "四书五经", "五代诗词", "元曲"]
+PAPERS_PART = [
+    "曹操诗集",
+    "楚辞",
+    "宋词",
+    "论语",
+    "蒙学",
+    "御定全唐詩",
+    "诗经",
+    "四书五经",
+    "五代诗词",
+    "元曲",
+]
 SHIPPED = "clm1-s-long"
 MARKS = "，。、；：？！“”‘’「」『』《》"
 # Minutes of a run's turn that go to scoring it: a beam search is slow, a tagger is not.
@@ -70,17 +81,20 @@ NNLM_RUNS = [
     Run("clm1", "CLM1", "clm1"),
     Run("clm1-j", "CLM1-J", "clm1-j"),
     Run("clm1-s", "CLM1-S", "clm1-s"),
-    Run(SHIPPED, "CLM1-S, shipped", "clm1-s"),
+    Run(SHIPPED, "CLM1-S, shipped", "clm1-s", {"train": {"lanes": 96}}),
     Run("crf", "CRF", "crf"),
 ]
 PROTOCOL_RUNS = [
     on_lines("bilstm-lines", "BiLSTM baseline, lines", "bilstm", 1 / 3),
-    on_lines("core-lines", "Core model, lines", "attention", 1.0),
+    on_lines("core-lines", "Core model, lines", "attention", 2 / 3),
+    on_lines("default-lines", "Our default tagger, lines", "default", 1 / 3),
 ]
 ABLATIONS = [
     on_poems("bilstm", "1. One BiLSTM layer (the baseline)", "bilstm", {}),
     on_poems("deep", "2. Three layers", "bilstm", {"layers": 3}),
-    on_poems("local", "3. Row 2 + local attention", "attention", {**NO_DECODER, "attention": "local", "radius": 16}),
+    on_poems(
+        "local", "3. Row 2 + local attention", "attention", {**NO_DECODER, "attention": "local", "radius": 16}
+    ),
     on_poems("global", "4. Row 2 + global attention", "attention", NO_DECODER),
     on_poems("core", "5. Row 4 + three decoder layers (the core model)", "attention", {}),
     on_poems("memory", "6. Row 4 + word memory", "attention", MEMORY),
@@ -103,7 +117,9 @@ def changed(config: str, changes: dict[str, Json]) -> str:
     for table, values in changes.items():
         for key, value in values.items():
             config = re.sub(rf"^{key} = .*\n", "", config, flags=re.MULTILINE)
-            config = config.replace(f"[{table}]\n", f"[{table}]\n{key} = {json.dumps(value, ensure_ascii=False)}\n")
+            config = config.replace(
+                f"[{table}]\n", f"[{table}]\n{key} = {json.dumps(value, ensure_ascii=False)}\n"
+            )
     return config
 
 
@@ -128,7 +144,9 @@ class Comparison:
     def judou(self, name: str, *arguments: object, threads: int = 1) -> str:
         command = [self.args.judou, "--threads", str(threads), *map(str, arguments)]
         with (self.out / "work" / f"{name}.log").open("a") as errors:
-            return subprocess.run(command, stdout=subprocess.PIPE, stderr=errors, check=True, encoding="utf-8").stdout
+            return subprocess.run(
+                command, stdout=subprocess.PIPE, stderr=errors, check=True, encoding="utf-8"
+            ).stdout
 
     def attempt(self, name: str, work: Callable[[], Json]) -> None:
         """Saves the result of `work`. A failure is noted, and the rest goes on."""
@@ -150,19 +168,35 @@ class Comparison:
         return list(metrics["overall"]["systems"])
 
     def scores(self, name: str, model: object, sets: tuple[str, ...], threads: int) -> Json:
-        systems = {s: self.evaluate(name, s, "--model", model, "--bootstrap", 0, threads=threads)[0] for s in sets}
-        return {s: {key: system["scores"][key]["value"] for key in ("break", "mark")} for s, system in systems.items()}
+        systems = {
+            s: self.evaluate(name, s, "--model", model, "--bootstrap", 0, threads=threads)[0] for s in sets
+        }
+        return {
+            s: {key: system["scores"][key]["value"] for key in ("break", "mark")}
+            for s, system in systems.items()
+        }
 
     def fit(self, run: Run, threads: int, *options: object) -> Path:
         folder, config = self.out / "work" / run.name, self.out / "work" / f"{run.name}.toml"
         preset = self.judou(run.name, "train", "--preset", run.preset, "--print-config")
         if run.sources == ALL_SOURCES:
-            # The built-in model's development books, so that rescoring is fitted on text that neither has seen.
+            # Its development books, so that rescoring is fitted on text that neither model has seen.
             builtin = tomllib.loads(self.judou(run.name, "train", "--preset", "builtin", "--print-config"))
-            preset = changed(preset, {"corpus": {key: builtin["corpus"][key] for key in ("hold_out", "skip")}})
+            preset = changed(
+                preset, {"corpus": {key: builtin["corpus"][key] for key in ("hold_out", "skip")}}
+            )
         config.write_text(changed(preset, run.changes), "utf-8")
         paths = [self.args.raw / source for source in run.sources]
-        options = ("--config", config, "--exclude", self.args.testsets, "--out", folder, "--overwrite", *options)
+        options = (
+            "--config",
+            config,
+            "--exclude",
+            self.args.testsets,
+            "--out",
+            folder,
+            "--overwrite",
+            *options,
+        )
         self.judou(run.name, "train", *paths, *options, threads=threads)
         return folder
 
@@ -233,12 +267,16 @@ class Comparison:
             return [str(bonus), *(result["sets"][s]["break"] for s in PROSE_SETS), NNLM_PAPER[run.name]]
 
         def verse(_: Run, result: Json) -> list[object]:
-            return [*split(result, "break", "mark", "macro4"), *(result["sets"][s]["break"] for s in VERSE_SETS)]
+            return [
+                *split(result, "break", "mark", "macro4"),
+                *(result["sets"][s]["break"] for s in VERSE_SETS),
+            ]
 
         cost = ["System", "Minutes × cores", "Characters seen"]
         protocol = PROTOCOL_RUNS + [
             Run("bilstm", "BiLSTM baseline, whole poems", ""),
             Run("core", "Core model, whole poems", ""),
+            Run("over", "With word memory and over-sampling, whole poems", ""),
         ]
         tables = {
             "nnlm": table([*cost, "λ", *PROSE_SETS, "Paper, sets 1 / 2"], rows(NNLM_RUNS, breaks)),
@@ -246,17 +284,32 @@ class Comparison:
                 [*cost, "Break F1", "Macro F1", "Weighted F1"],
                 rows(protocol, lambda _, result: split(result, "break", "macro4", "weighted4")),
             ),
-            "ablations": table([*cost, "Break", "Mark", "Macro", "shi break", "ci break"], rows(ABLATIONS, verse)),
+            "ablations": table(
+                [*cost, "Break", "Mark", "Macro", "shi break", "ci break"], rows(ABLATIONS, verse)
+            ),
         }
         if shipped := self.result(SHIPPED):
-            columns = list(zip(*(line.split(",") for line in shipped["sweep"][1:])))
-            sweep = [[name, *map(float, column)] for name, column in zip(("Precision", "Recall", "F1"), columns[1:])]
+            columns = list(zip(*(line.split(",") for line in shipped["sweep"][1:]), strict=True))
+            sweep = [
+                [name, *map(float, column)]
+                for name, column in zip(("Precision", "Recall", "F1"), columns[1:], strict=True)
+            ]
             tables["lambda"] = table(["λ", *columns[0]], sweep)
         if rescore := self.result("rescore"):
-            header = ["Set", "Break alone", "With `--lm`", "Break gain", "Mark gain", "Characters/s alone", "With `--lm`"]
+            header = [
+                "Set",
+                "Break alone",
+                "With `--lm`",
+                "Break gain",
+                "Mark gain",
+                "Characters/s alone",
+                "With `--lm`",
+            ]
             tables["rescorer"] = table(header, [rescorer_row(*item) for item in rescore["sets"].items()])
         if bert := self.result("bert"):
-            tables["bert"] = table(["Set", "Break", "Mark"], [[s, *f1.values()] for s, f1 in bert["sets"].items()])
+            tables["bert"] = table(
+                ["Set", "Break", "Mark"], [[s, *f1.values()] for s, f1 in bert["sets"].items()]
+            )
         return tables
 
     def write_tables(self) -> None:
@@ -275,7 +328,9 @@ def budget(result: Json) -> list[object]:
 
 
 def rescorer_row(testset: str, result: Json) -> list[object]:
-    gains = ["{:+.2f} ({:+.2f} to {:+.2f})".format(g["value"], *g["interval"]) for g in result["gains"].values()]
+    gains = [
+        "{:+.2f} ({:+.2f} to {:+.2f})".format(g["value"], *g["interval"]) for g in result["gains"].values()
+    ]
     speeds = [f"{round(speed, -3):,}" for speed in result["characters_per_second"]]
     return [testset, *(f"{score['value']:.2f}" for score in result["scores"]["break"]), *gains, *speeds]
 
@@ -287,14 +342,16 @@ def table(header: list[str], rows: list[list[Any]]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("stages", nargs="*", default=["train", "rescore", "tables"])
+    parser.add_argument("stages", nargs="*", default=["train", "tables"])
     parser.add_argument("--judou", default="judou")
     parser.add_argument("--raw", type=Path, default=Path("data/raw"))
     parser.add_argument("--testsets", type=Path, required=True)
     parser.add_argument("--out", type=Path, default=Path("runs/compare"))
     parser.add_argument("--jobs", type=int, default=2, help="cores to use")
     parser.add_argument("--minutes", type=float, default=14, help="the longest run, scoring included")
-    parser.add_argument("--only", action="append", metavar="NAME", help="train this run alone; may be repeated")
+    parser.add_argument(
+        "--only", action="append", metavar="NAME", help="train this run alone; may be repeated"
+    )
     parser.add_argument("--bert", type=Path, default=Path("runs/bert"))
     parser.add_argument("--page", type=Path)
     args = parser.parse_args()

@@ -32,7 +32,7 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { stops: Inventory::One, characters: 4_000_000, iterations: 60, min_count: 3 }
+        Self { stops: Inventory::One, characters: 6_000_000, iterations: 60, min_count: 3 }
     }
 }
 
