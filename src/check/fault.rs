@@ -5,8 +5,10 @@ use std::ops::Range;
 use crate::model::Scores;
 use crate::text::{Gap, Mark, Stop, Text};
 
-/// Before reading, one stop in a hundred is taken to suffer each of the four slips.
+/// Before reading, an edition is taken to drop, add and move one stop in a hundred each.
 const SLIP_RATE: f32 = 0.01;
+/// Far fewer are of the wrong kind: most differences between two stops are house style.
+const KIND_SLIP_RATE: f32 = 0.001;
 /// Classical Chinese has about one stop to four empty gaps.
 const STOPS_PER_EMPTY_GAP: f32 = 0.25;
 /// No model earns more certainty than this.
@@ -52,7 +54,7 @@ impl Fault {
             Self::Missing(_) | Self::Unpaired(_) => SLIP_RATE,
             Self::Extra => SLIP_RATE * STOPS_PER_EMPTY_GAP,
             Self::Misplaced { .. } => SLIP_RATE / 2.0,
-            Self::Wrong(_) => SLIP_RATE / (Stop::ALL.len() - 1) as f32,
+            Self::Wrong(_) => KIND_SLIP_RATE / (Stop::ALL.len() - 1) as f32,
         }
     }
 }

@@ -26,9 +26,9 @@ use crate::text::Text;
 /// Findings are listed when they are more likely faults than not.
 pub const DEFAULT_THRESHOLD: f32 = 0.5;
 /// A change earns a second reading when the bare text gives it these odds against the edition.
-const SUSPECT: f32 = 0.25;
+const SUSPECT: f32 = 0.15;
 /// The same for a change of one stop into another, where editors differ far more often.
-const SUSPECT_KIND: f32 = 10.0;
+const SUSPECT_KIND: f32 = 20.0;
 /// About how many characters are checked at a time, which bounds the memory for scores.
 const ROUND: usize = 1 << 18;
 

@@ -8,9 +8,9 @@ use crate::model::{Error, Model, Scores};
 use crate::text::{Gap, Marks, Text};
 
 /// How many characters the model reads on each side of the gaps in question.
-const CONTEXT: usize = 32;
+const CONTEXT: usize = 24;
 /// How many gaps stay in view between two probes that share a reading.
-const APART: usize = 6;
+const APART: usize = 16;
 /// The longest stretch read in one piece, which bounds memory and lets cores share a long text.
 const LONGEST: usize = 2048;
 /// About how many characters go into one call of the model.

@@ -87,7 +87,7 @@ fn the_surest_finding_comes_first_and_a_threshold_cuts_the_rest() {
     assert_eq!(
         listed,
         "a.txt:1:18: missing (99%): 地上霜。舉頭望明月[→，]低頭思故鄉。\n\
-         a.txt:1:6: wrong (99%): 床前明月光[；→，]疑是地上霜。舉頭望\n"
+         a.txt:1:6: wrong (94%): 床前明月光[；→，]疑是地上霜。舉頭望\n"
     );
     let strict = Checker::new(ByHeart::new()).with_threshold(1.0);
     assert_eq!(strict.check(&[&Text::parse(&source)]).unwrap(), [[]]);
