@@ -1,5 +1,9 @@
 //! The calls behind the page: open a file, pin gaps, save it.
 
+use judou::document::{Document, ReadOptions};
+use judou::text::Text;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::support::{Client, POEM, PROSE, bare};
@@ -64,6 +68,37 @@ fn only_the_edited_marks_of_a_file_change() {
         ),
     ] {
         assert_eq!(edit(name, source, &pins), expected);
+    }
+}
+
+#[test]
+fn any_marks_saved_are_the_marks_read_back() {
+    const GAPS: [&str; 12] =
+        ["", "", "", "，", "。", "：「", "。」", "」，", "》。」「《", "》", "《", "？』」"];
+    let (client, mut random) = (Client::plain(), rand_pcg::Pcg32::seed_from_u64(1));
+    let mut draw = || {
+        let mut gaps: Vec<&str> = (0..=10).map(|_| *GAPS.choose(&mut random).unwrap()).collect();
+        (gaps[0], gaps[10]) = (if random.random() { "「" } else { "" }, "。");
+        gaps
+    };
+    let marked = |gaps: &[&str]| {
+        let chars = "床前明月光疑是地上霜".chars().zip(&gaps[1..]).map(|(c, gap)| format!("{c}{gap}"));
+        gaps[0].to_owned() + &chars.collect::<String>()
+    };
+    for _ in 0..100 {
+        let (before, after) = (marked(&draw()), draw());
+        for source in [
+            format!("<p>{}</p>", before.replace('疑', "<lb/>\n疑").replace('明', "<hi>明</hi>")),
+            format!("{{\"text\": \"{}\"}}", before.replace('。', "\\u3002")),
+            before,
+        ] {
+            let offsets = open(&client, "", &source)["sections"][0]["offsets"].take();
+            let save =
+                json!({"reading": {}, "source": source, "sections": [{"offsets": offsets, "marks": after}]});
+            let saved = client.ask("/page/save", save)["text"].as_str().unwrap().to_owned();
+            let document = Document::read(saved.as_bytes(), None, &ReadOptions::default()).unwrap();
+            assert_eq!(document.passages()[0].text, Text::parse(&marked(&after)), "{source} became {saved}");
+        }
     }
 }
 

@@ -58,7 +58,8 @@ pub fn lay_out(document: &Document, sections: &mut [Section]) -> Vec<Block> {
             page.begin(between, own_title.filter(|_| own_title != title));
             title = own_title;
         } else {
-            page.go_on(between, index > 0 && passage.text.gaps[index - 1] == Gap::Pause);
+            let is_pause = index > 0 && passage.text.gaps[index - 1] == Gap::Pause;
+            page.go_on(between, is_pause && !passage.is_note);
         }
         page.add_character(number, index - origin.start);
 
@@ -111,7 +112,8 @@ impl Page {
         if has_break {
             words = words.split(['\n', '\r']).map(str::trim).collect();
         }
-        if has_break && is_pause {
+        // A ○ makes a pause wherever it falls, so one at the end of a line shows no verse.
+        if has_break && is_pause && !words.contains('○') {
             words.push('\n');
             self.last().kind = Kind::Verse;
         }

@@ -107,7 +107,8 @@ export class Book {
   placeOf(key) {
     const offset = Number(key.replace("<", ""));
     for (const section of this.sections) {
-      const index = section.offsets[0] <= offset && offset <= section.offsets.at(-1) ? section.offsets.indexOf(offset) : -1;
+      const index =
+        section.offsets[0] <= offset && offset <= section.offsets.at(-1) ? section.offsets.indexOf(offset) : -1;
       if (index >= 0) return { section, gap: section.first + (key.startsWith("<") ? 0 : index + 1) };
     }
     return undefined;
@@ -158,7 +159,10 @@ export class Book {
   /** The file as it came in, with the marks that the page shows. */
   async result() {
     await this.settle();
-    const sections = this.sections.map(({ offsets, marks, first, last }) => ({ offsets, marks: marks.slice(first, last + 1) }));
+    const sections = this.sections.map(({ offsets, marks, first, last }) => ({
+      offsets,
+      marks: marks.slice(first, last + 1),
+    }));
     return (await postJson("page/save", { reading: this.reading, source: this.source, sections })).text;
   }
 }

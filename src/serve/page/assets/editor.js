@@ -7,8 +7,17 @@ import { View } from "./view.js";
 
 /** The marks on the palette, each with its key. Typing the mark itself works too. */
 export const MARK_KEYS = {
-  "，": ",", "。": ".", "、": "\\", "；": ";", "：": ":", "？": "?", "！": "!",
-  "「": "[", "」": "]", "《": "<", "》": ">",
+  "，": ",",
+  "。": ".",
+  "、": "\\",
+  "；": ";",
+  "：": ":",
+  "？": "?",
+  "！": "!",
+  "「": "[",
+  "」": "]",
+  "《": "<",
+  "》": ">",
 };
 
 /** The actions on the palette, each with its keys; the first is the one shown. */
@@ -89,7 +98,9 @@ export class Editor {
     const { cursor } = this.view;
     const { suggestion, to } = this.book.doubtAt(cursor);
     const set = (place, stop) => [place, withStop(this.book.marksAt(place), stop)];
-    this.#decide(to === undefined ? [set(cursor, suggestion)] : [set(cursor, ""), set({ ...cursor, gap: to }, suggestion)]);
+    this.#decide(
+      to === undefined ? [set(cursor, suggestion)] : [set(cursor, ""), set({ ...cursor, gap: to }, suggestion)],
+    );
   }
 
   release() {
@@ -120,13 +131,14 @@ export class Editor {
   advice() {
     const { cursor } = this.view;
     if (!cursor) return say("adviceStart");
-    const name = (marks) => marks || say("nothing");
+    const name = (marks) => (marks ? `〔${marks}〕` : say("nothing"));
     const marks = this.book.marksAt(cursor);
     const doubt = this.book.doubtAt(cursor);
     if (cursor.section.pins.has(cursor.gap)) return say("advicePinned", name(marks));
     if (!doubt) return "";
     const [stop, suggestion] = [name(stopOf(marks)), name(doubt.suggestion)];
-    if (doubt.confidence !== undefined) return say("adviceOurs", stop, percent(doubt.confidence), suggestion, percent(doubt.chance));
+    if (doubt.confidence !== undefined)
+      return say("adviceOurs", stop, percent(doubt.confidence), suggestion, percent(doubt.chance));
     const remedy = doubt.to === undefined ? suggestion : say(doubt.to < cursor.gap ? "earlier" : "later");
     return say("adviceGiven", stop, percent(doubt.chance), remedy);
   }

@@ -118,10 +118,15 @@ async function listShelf() {
     const [open, remove] = [element("button", "open", text.title), translated("button", "remove")];
     on(open, "click", () => (location.hash = text.id));
     on(remove, "click", () => confirm(say("confirmRemove", text.title)) && shelf.remove(text.id).then(listShelf));
-    const added = new Date(text.added).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+    const added = new Date(text.added).toLocaleString(document.documentElement.lang, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     return element("li", "", open, element("time", "", added), remove);
   });
-  $("shelf").querySelector("ul").replaceChildren(...items);
+  $("shelf")
+    .querySelector("ul")
+    .replaceChildren(...items);
   $("shelf").hidden = !items.length;
 }
 
@@ -171,7 +176,9 @@ function buildTools() {
   for (const [action, [key]] of Object.entries(ACTION_KEYS)) {
     $("actions").append(button(action, translated("span", action), key, () => editor[action]()));
   }
-  $("keys").querySelector("dl").append(...HELP.flatMap(([keys, words]) => [element("dt", "", keys), translated("dd", words)]));
+  $("keys")
+    .querySelector("dl")
+    .append(...HELP.flatMap(([keys, words]) => [element("dt", "", keys), translated("dd", words)]));
 }
 
 function wireStart() {
@@ -197,15 +204,28 @@ function wireStart() {
 }
 
 function wireDesk() {
-  on($("leaf"), "click", (event) => getSelection().isCollapsed && editor.select(editor.view.placeAt(event.clientX, event.clientY)));
+  on(
+    $("leaf"),
+    "click",
+    (event) => getSelection().isCollapsed && editor.select(editor.view.placeAt(event.clientX, event.clientY)),
+  );
   on(document, "keydown", (event) => {
-    const isForControl = event.target.closest("select, dialog") || (event.target.closest("button") && [" ", "Enter"].includes(event.key));
+    const isForControl =
+      event.target.closest("select, dialog") || (event.target.closest("button") && [" ", "Enter"].includes(event.key));
     const isForBrowser = (event.altKey || event.metaKey) && event.key.startsWith("Arrow");
     if (editor && !isForControl && !isForBrowser && editor.press(keyName(event))) event.preventDefault();
   });
   // After a click with the mouse, Space and Enter should go on working on the text.
-  on(document, "click", (event) => editor && event.detail && event.target.closest("button") && !$("keys").open && $("leaf").focus());
-  $("leaf").addEventListener("wheel", ({ deltaY, ctrlKey }) => editor?.view.vertical && !ctrlKey && $("leaf").scrollBy(-deltaY, 0), { passive: true });
+  on(
+    document,
+    "click",
+    (event) => editor && event.detail && event.target.closest("button") && !$("keys").open && $("leaf").focus(),
+  );
+  $("leaf").addEventListener(
+    "wheel",
+    ({ deltaY, ctrlKey }) => editor?.view.vertical && !ctrlKey && $("leaf").scrollBy(-deltaY, 0),
+    { passive: true },
+  );
   on($("direction"), "click", () => {
     const vertical = document.body.classList.toggle("vertical");
     editor.view.redraw();

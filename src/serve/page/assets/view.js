@@ -52,7 +52,14 @@ export class View {
   #addRun(block, [index, from, to]) {
     const section = this.book.sections[index];
     // A run owns the gaps after its characters, and the first run also the gap before them.
-    const run = { block, section, from, to, firstGap: from === section.first ? from : from + 1, order: this.#runs.length };
+    const run = {
+      block,
+      section,
+      from,
+      to,
+      firstGap: from === section.first ? from : from + 1,
+      order: this.#runs.length,
+    };
     this.#runs.push(run);
     section.runs.push(run);
     return run;
@@ -84,7 +91,12 @@ export class View {
       node.dataset.run = run.order;
       return node;
     };
-    block.node.replaceChildren(...block.pieces.map((piece) => (typeof piece === "string" ? piece : drawRun(piece))));
+    // Brackets and signs beside a note are set as small as the note.
+    const isNote = (piece) => piece?.section?.note;
+    const drawFixed = (words, index) =>
+      [index - 1, index + 1].some((beside) => isNote(block.pieces[beside])) ? element("span", "note", words) : words;
+    const draw = (piece, index) => (typeof piece === "string" ? drawFixed(piece, index) : drawRun(piece));
+    block.node.replaceChildren(...block.pieces.map(draw));
   }
 
   #plain({ section, from, to }) {
@@ -113,7 +125,9 @@ export class View {
       if (glyphs || classes.length) {
         const given = [...section.text.marks[gap]].map(kindOf);
         const origin = (glyph) => (states.pinned ? "" : given.includes(kindOf(glyph)) ? "given" : "ours");
-        const shown = [...glyphs].map((glyph) => element("span", origin(glyph), this.vertical ? upright(glyph) : glyph));
+        const shown = [...glyphs].map((glyph) =>
+          element("span", origin(glyph), this.vertical ? upright(glyph) : glyph),
+        );
         nodes.push(element("span", ["gap", ...classes].join(" "), ...shown));
         nodes.at(-1).dataset.gap = gap;
       }
@@ -133,7 +147,10 @@ export class View {
   }
 
   reveal() {
-    this.leaf.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const scroll = () => this.leaf.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    scroll();
+    // Far blocks have only a guessed size until they are first drawn, which can shift the cursor again.
+    requestAnimationFrame(() => requestAnimationFrame(scroll));
   }
 
   /** The gap under a point of the screen: that of a mark, or the nearer one beside a character. */
@@ -164,7 +181,9 @@ export class View {
     const line = parseFloat(getComputedStyle(this.leaf).lineHeight) * direction;
     const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
     // Blank space, after a short line or between paragraphs, is stepped over.
-    const tries = [1, 1.5, 2, 2.5, 3].map((n) => (this.vertical ? this.placeAt(x - n * line, y) : this.placeAt(x, y + n * line)));
+    const tries = [1, 1.5, 2, 2.5, 3].map((n) =>
+      this.vertical ? this.placeAt(x - n * line, y) : this.placeAt(x, y + n * line),
+    );
     return tries.find(Boolean) ?? this.beside(direction);
   }
 
