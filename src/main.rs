@@ -4,5 +4,6 @@ mod cli;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    judou::kernel::confine_candle();
     cli::run()
 }

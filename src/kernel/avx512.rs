@@ -181,6 +181,8 @@ pub struct Rescale<'a> {
     pub offsets: &'a [i32],
     pub column_units: &'a [f32],
     pub bias: &'a [f32],
+    /// Add to what the output holds, in place of the bias.
+    pub accumulate: bool,
 }
 
 /// Proof that the processor has AVX-512 VNNI.
@@ -217,8 +219,13 @@ impl Vnni {
             word_stride: 1,
         };
         let ones = [1.0; PANEL];
-        let rescale =
-            Rescale { row_units: &ones[..TILE_ROWS], offsets: &[0; PANEL], column_units: &ones, bias: &ones };
+        let rescale = Rescale {
+            row_units: &ones[..TILE_ROWS],
+            offsets: &[0; PANEL],
+            column_units: &ones,
+            bias: &ones,
+            accumulate: false,
+        };
         let mut out = [0.0; TILE_ROWS * PANEL];
         let start = std::time::Instant::now();
         for _ in 0..ROUNDS {
@@ -245,7 +252,8 @@ unsafe fn int8_tile<const ROWS: usize>(tile: Tile, rescale: &Rescale) {
                     _mm512_set1_ps(*rescale.row_units.get_unchecked(tile.first_row + row)),
                 );
                 let out = tile.out.wrapping_add(row * tile.out_stride + 16 * vector);
-                _mm512_mask_storeu_ps(out, mask, _mm512_fmadd_ps(sum, unit, bias));
+                let base = if rescale.accumulate { _mm512_maskz_loadu_ps(mask, out) } else { bias };
+                _mm512_mask_storeu_ps(out, mask, _mm512_fmadd_ps(sum, unit, base));
             }
         }
     }

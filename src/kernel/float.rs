@@ -1,4 +1,6 @@
-//! Floating-point matrix products, in bf16 where that is asked for and the processor has it.
+//! Products of f32 matrices, rounded to int8 or bf16 where that is asked for and the processor has them.
+
+use super::quantised::{ByteRows, Quantised};
 
 /// A matrix in a slice, row by row, or its transpose.
 #[derive(Clone, Copy)]
@@ -51,15 +53,23 @@ impl<'a> Matrix<'a> {
 /// A right operand, made ready for many products.
 pub enum Prepared<'a> {
     F32(Matrix<'a>),
+    Int8(Quantised),
     #[cfg(target_arch = "x86_64")]
     Bf16(super::avx512::Bf16, super::avx512::Panels),
 }
 
 impl<'a> Prepared<'a> {
+    /// For weights. Int8 is exact enough to carry activations forward and their gradients back,
+    /// but not to sum a weight's gradient over many rows.
+    pub fn weights(right: Matrix<'a>, fast: bool) -> Self {
+        let rounded = fast.then(|| Quantised::rounded(right.data, right.stride, right.transposed));
+        rounded.flatten().map_or_else(|| Self::new(right, fast), Self::Int8)
+    }
+
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    pub fn new(right: Matrix<'a>, bf16: bool) -> Self {
+    pub fn new(right: Matrix<'a>, fast: bool) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = super::avx512::Bf16::detect().filter(|_| bf16) {
+        if let Some(kernel) = super::avx512::Bf16::detect().filter(|_| fast) {
             return Self::Bf16(kernel, bf16::panels(right));
         }
         Self::F32(right)
@@ -68,6 +78,10 @@ impl<'a> Prepared<'a> {
     /// Writes `left` times this matrix to `out`, or adds it if `accumulate`.
     pub fn multiply(&self, left: Matrix, out: &mut [f32], accumulate: bool) {
         match self {
+            Self::Int8(right) => {
+                assert!(!left.transposed && left.stride == left.columns);
+                right.multiply(left.data, &mut ByteRows::default(), out, accumulate);
+            }
             Self::F32(right) => left.multiply(*right, out, accumulate),
             #[cfg(target_arch = "x86_64")]
             Self::Bf16(kernel, panels) => {

@@ -23,18 +23,18 @@ fn matrix(rows: &Rows) -> Matrix<'_> {
 }
 
 impl Affine<'_> {
-    fn apply(self, x: &Rows, bf16: bool) -> Rows {
+    fn apply(self, x: &Rows, fast: bool) -> Rows {
         let mut values = self.bias.repeat(x.values.len() / x.width);
-        Prepared::new(self.matrix, bf16).multiply(matrix(x), &mut values, true);
+        Prepared::weights(self.matrix, fast).multiply(matrix(x), &mut values, true);
         Rows { values, width: self.bias.len() }
     }
 }
 
 /// Appends the gradient of each map that took one of `inputs` and whose output has the gradient `d_out`.
-fn push_gradients(inputs: &[Matrix], widths: &[usize], d_out: &Rows, bf16: bool, d_weights: &mut Vec<f32>) {
+fn push_gradients(inputs: &[Matrix], widths: &[usize], d_out: &Rows, fast: bool, d_weights: &mut Vec<f32>) {
     let mut d_bias = vec![0.0; d_out.width];
     d_out.values.chunks_exact(d_out.width).for_each(|row| math::add_to(&mut d_bias, row));
-    let prepared = Prepared::new(matrix(d_out), bf16);
+    let prepared = Prepared::new(matrix(d_out), fast);
     for (input, width) in inputs.iter().zip(widths) {
         let start = d_weights.len();
         d_weights.resize(start + width * d_out.width, 0.0);
@@ -43,8 +43,8 @@ fn push_gradients(inputs: &[Matrix], widths: &[usize], d_out: &Rows, bf16: bool,
     }
 }
 
-pub fn linear(x: &Rows, weights: &Rows, shape: &LayerShape, bf16: bool) -> Rows {
-    maps(weights, shape)[0].apply(x, bf16)
+pub fn linear(x: &Rows, weights: &Rows, shape: &LayerShape, fast: bool) -> Rows {
+    maps(weights, shape)[0].apply(x, fast)
 }
 
 /// The gradients of `x` and `weights`.
@@ -53,12 +53,16 @@ pub fn linear_backward(
     weights: &Rows,
     shape: &LayerShape,
     d_out: &Rows,
-    bf16: bool,
+    fast: bool,
 ) -> (Rows, Vec<f32>) {
     let mut d_x = Rows::zeros(x.values.len() / x.width, x.width);
-    Prepared::new(maps(weights, shape)[0].matrix.t(), bf16).multiply(matrix(d_out), &mut d_x.values, false);
+    Prepared::weights(maps(weights, shape)[0].matrix.t(), fast).multiply(
+        matrix(d_out),
+        &mut d_x.values,
+        false,
+    );
     let mut d_weights = Vec::with_capacity(weights.values.len());
-    push_gradients(&[matrix(x)], &shape.inputs, d_out, bf16, &mut d_weights);
+    push_gradients(&[matrix(x)], &shape.inputs, d_out, fast, &mut d_weights);
     (d_x, d_weights)
 }
 
@@ -79,7 +83,7 @@ pub fn recurrent<C: Cell>(
     x: &Rows,
     weights: &Rows,
     shape: &LayerShape,
-    bf16: bool,
+    fast: bool,
 ) -> (Rows, Vec<Activations>) {
     let (count, hidden) = (lanes.count, shape.inputs[1]);
     let mut out = Rows::zeros(lanes.rows(), hidden * shape.inputs.len() / 2);
@@ -87,9 +91,9 @@ pub fn recurrent<C: Cell>(
     let mut after = State::zeros(1, hidden);
     let mut kept = Vec::new();
     for (direction, &[input_map, state_map]) in maps(weights, shape).as_chunks().0.iter().enumerate() {
-        let mut gates = input_map.apply(x, bf16);
+        let mut gates = input_map.apply(x, fast);
         let mut states = State::zeros(lanes.rows() + count, hidden);
-        let prepared = Prepared::new(state_map.matrix, bf16);
+        let prepared = Prepared::weights(state_map.matrix, fast);
         for step in lanes.order(direction) {
             let (before_row, after_row) = state_rows(lanes, direction, step);
             from_state
@@ -128,7 +132,7 @@ pub fn recurrent_backward<C: Cell>(
     shape: &LayerShape,
     kept: Vec<Activations>,
     d_out: &Rows,
-    bf16: bool,
+    fast: bool,
 ) -> (Rows, Vec<f32>) {
     let (count, hidden) = (lanes.count, shape.inputs[1]);
     let mut d_x = Rows::zeros(lanes.rows(), x.width);
@@ -138,7 +142,7 @@ pub fn recurrent_backward<C: Cell>(
         let Activations { mut gates, states } = kept;
         let mut d_from_state = Rows::zeros(lanes.rows(), if C::SUMS_MAPS { 0 } else { shape.outputs });
         let mut gradient = State::zeros(count, hidden);
-        let prepared = Prepared::new(state_map.matrix.t(), bf16);
+        let prepared = Prepared::weights(state_map.matrix.t(), fast);
         for step in lanes.order(direction).rev() {
             let (before_row, after_row) = state_rows(lanes, direction, step);
             for (lane, row) in (step * count..(step + 1) * count).enumerate() {
@@ -161,13 +165,17 @@ pub fn recurrent_backward<C: Cell>(
             let d_step = if C::SUMS_MAPS { &gates } else { &d_from_state }.span(step * count, count);
             prepared.multiply(Matrix::new(d_step, shape.outputs), &mut gradient.output.values, true);
         }
-        Prepared::new(input_map.matrix.t(), bf16).multiply(matrix(&gates), &mut d_x.values, direction > 0);
+        Prepared::weights(input_map.matrix.t(), fast).multiply(
+            matrix(&gates),
+            &mut d_x.values,
+            direction > 0,
+        );
         let earlier = Matrix::new(states.output.span(direction * count, lanes.rows()), hidden);
         if C::SUMS_MAPS {
-            push_gradients(&[matrix(x), earlier], &shape.inputs, &gates, bf16, &mut d_weights);
+            push_gradients(&[matrix(x), earlier], &shape.inputs, &gates, fast, &mut d_weights);
         } else {
-            push_gradients(&[matrix(x)], &[x.width], &gates, bf16, &mut d_weights);
-            push_gradients(&[earlier], &[hidden], &d_from_state, bf16, &mut d_weights);
+            push_gradients(&[matrix(x)], &[x.width], &gates, fast, &mut d_weights);
+            push_gradients(&[earlier], &[hidden], &d_from_state, fast, &mut d_weights);
         }
     }
     (d_x, d_weights)

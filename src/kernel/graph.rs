@@ -17,7 +17,7 @@ use super::{Backend, Cell, Heads, Lanes, LayerShape, Rows, attention, composed, 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kernels {
-    /// Fused layers, with bf16 products where the CPU has them.
+    /// Fused layers, with int8 and bf16 products where the CPU has them.
     #[default]
     Fast,
     /// Fused layers in f32.
@@ -51,11 +51,11 @@ impl Backend for Graph {
         if !self.fuses_on_cpu(x) {
             return composed::linear(x, weights, shape);
         }
-        let (shape, bf16) = (shape.clone(), self.kernels == Kernels::Fast);
+        let (shape, fast) = (shape.clone(), self.kernels == Kernels::Fast);
         on_cpu(x, weights, |x, weights| {
-            let out = fused::linear(x, weights, &shape, bf16);
+            let out = fused::linear(x, weights, &shape, fast);
             (out, move |x: &Rows, weights: &Rows, d_out: &Rows| {
-                fused::linear_backward(x, weights, &shape, d_out, bf16)
+                fused::linear_backward(x, weights, &shape, d_out, fast)
             })
         })
     }
@@ -72,11 +72,11 @@ impl Backend for Graph {
         if !self.fuses_on_cpu(x) {
             return composed::recurrent::<C>(&self.lanes, x, weights, shape);
         }
-        let (lanes, shape, bf16) = (self.lanes.clone(), shape.clone(), self.kernels == Kernels::Fast);
+        let (lanes, shape, fast) = (self.lanes.clone(), shape.clone(), self.kernels == Kernels::Fast);
         on_cpu(x, weights, |x, weights| {
-            let (out, kept) = fused::recurrent::<C>(&lanes, x, weights, &shape, bf16);
+            let (out, kept) = fused::recurrent::<C>(&lanes, x, weights, &shape, fast);
             (out, move |x: &Rows, weights: &Rows, d_out: &Rows| {
-                fused::recurrent_backward::<C>(&lanes, x, weights, &shape, kept, d_out, bf16)
+                fused::recurrent_backward::<C>(&lanes, x, weights, &shape, kept, d_out, fast)
             })
         })
     }

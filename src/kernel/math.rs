@@ -19,7 +19,7 @@ pub fn sigmoid(x: f32) -> f32 {
 }
 
 /// Adding this to a small float leaves the nearest integer in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// For `x` at most 0.
 #[inline(always)]

@@ -39,7 +39,7 @@ pub use gru::Gru;
 pub use int8::{Int8, Rows};
 pub use lanes::{Lanes, Segment};
 pub use lstm::Lstm;
-pub use quantised::Quantised;
+pub use quantised::{Quantised, round_columns};
 
 /// The operations that networks are made of. A value holds one row for each row of the [`Lanes`].
 pub trait Backend {
@@ -188,5 +188,16 @@ impl Processor {
                 candle_core::bail!("this judou was built without Metal; install it with --features metal")
             }
         }
+    }
+}
+
+/// Stops candle from spreading elementwise work over a thread pool of its own, whose threads spin
+/// against judou's one worker a core. It sets an environment variable, so it does nothing unless
+/// called from the main thread; call it first thing in `main`.
+pub fn confine_candle() {
+    const THREADS: &str = "CANDLE_NUM_THREADS";
+    if std::thread::current().name() == Some("main") && std::env::var_os(THREADS).is_none() {
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var(THREADS, "1") };
     }
 }

@@ -39,6 +39,18 @@ pub struct ByteRows {
     units: Vec<f32>,
 }
 
+impl ByteRows {
+    /// Rows are padded to whole words with `zero`.
+    fn fill(&mut self, x: &[f32], width: usize, zero: u8) {
+        let row_words = width.div_ceil(4);
+        self.words.resize(x.len() / width * row_words, u32::from_ne_bytes([zero; 4]));
+        self.units.clear();
+        let bytes = bytemuck::cast_slice_mut(&mut self.words).chunks_exact_mut(4 * row_words);
+        self.units
+            .extend(x.chunks_exact(width).zip(bytes).map(|(row, bytes)| math::quantise(row, zero, bytes)));
+    }
+}
+
 impl Quantised {
     /// `weights` has a row for each input.
     pub fn new(weights: &[i8], units: Vec<f32>, bias: Vec<f32>) -> Self {
@@ -47,6 +59,40 @@ impl Quantised {
             return Self::with(Packed::Vnni(kernel, panels(weights, units.len())), 128, weights, units, bias);
         }
         Self::portable(weights, units, bias)
+    }
+
+    /// Rounds a matrix of floats, or its transpose, if the processor has the VNNI kernel.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub(super) fn rounded(stored: &[f32], stored_width: usize, transposed: bool) -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = Vnni::detect() {
+            if !transposed {
+                let (weights, units) = round_columns(stored, stored_width);
+                return Some(Self::new(&weights, units, vec![0.0; stored_width]));
+            }
+            let (outputs, row_words) = (stored.len() / stored_width, stored_width.div_ceil(4));
+            let mut rows = ByteRows::default();
+            rows.fill(stored, stored_width, 128);
+            // Flipping the top bit takes the 128 out of each byte.
+            let panels = Panels::new(row_words, outputs, |word, first, out| {
+                out.iter_mut()
+                    .zip(rows.words[first * row_words + word..].iter().step_by(row_words))
+                    .for_each(|(out, word)| *out = word ^ 0x8080_8080);
+            });
+            let bytes = bytemuck::cast_slice::<_, u8>(&rows.words).chunks_exact(4 * row_words);
+            let offsets =
+                bytes.map(|row| -128 * row.iter().map(|&byte| i32::from(byte) - 128).sum::<i32>()).collect();
+            let packed = Packed::Vnni(kernel, panels);
+            return Some(Self {
+                packed,
+                inputs: stored_width,
+                zero: 128,
+                offsets,
+                units: rows.units,
+                bias: vec![0.0; outputs],
+            });
+        }
+        None
     }
 
     /// The same map on the kernels that processors without AVX-512 VNNI use.
@@ -81,12 +127,13 @@ impl Quantised {
 
     /// Maps each row of `x` to a row of `out`.
     pub(super) fn apply(&self, x: &[f32], scratch: &mut ByteRows, out: &mut [f32]) {
+        self.multiply(x, scratch, out, false);
+    }
+
+    /// With `accumulate`, which only the VNNI kernel takes, `out` stands in for the bias.
+    pub(super) fn multiply(&self, x: &[f32], scratch: &mut ByteRows, out: &mut [f32], accumulate: bool) {
         let (rows, row_words) = (x.len() / self.inputs, self.inputs.div_ceil(4));
-        scratch.words.resize(rows * row_words, 0);
-        scratch.units.clear();
-        let bytes = bytemuck::cast_slice_mut(&mut scratch.words);
-        let pairs = x.chunks_exact(self.inputs).zip(bytes.chunks_exact_mut(4 * row_words));
-        scratch.units.extend(pairs.map(|(row, bytes)| math::quantise(row, self.zero, bytes)));
+        scratch.fill(x, self.inputs, self.zero);
         match &self.packed {
             #[cfg(target_arch = "x86_64")]
             Packed::Vnni(kernel, panels) => {
@@ -96,11 +143,17 @@ impl Quantised {
                     offsets: &self.offsets,
                     column_units: &self.units,
                     bias: &self.bias,
+                    accumulate,
                 };
                 kernel.multiply(left, panels, &rescale, out);
             }
             Packed::Portable(packed) => {
-                let left = Matrix::from_slice_with_strides([rows, self.inputs], bytes, [4 * row_words, 1]);
+                assert!(!accumulate);
+                let left = Matrix::from_slice_with_strides(
+                    [rows, self.inputs],
+                    bytemuck::cast_slice::<_, u8>(&scratch.words),
+                    [4 * row_words, 1],
+                );
                 let (left, right) =
                     (GemmInputA::Unpacked(left.expect("rows of bytes")), GemmInputB::Packed(packed));
                 let sums = bytemuck::cast_slice_mut(out);
@@ -144,5 +197,23 @@ vectorised! {
                 out.iter_mut().zip(row).for_each(|(out, &weight)| *out |= u32::from(weight as u8) << (8 * byte));
             }
         })
+    }
+}
+
+vectorised! {
+    /// The nearest int8 weights, with the unit of each column.
+    pub fn round_columns(matrix: &[f32], columns: usize) -> (Vec<i8>, Vec<f32>) {
+        let mut largest = vec![1e-12f32.to_bits(); columns];
+        for row in matrix.chunks_exact(columns) {
+            largest.iter_mut().zip(row).for_each(|(top, value)| *top = value.abs().to_bits().max(*top));
+        }
+        let units: Vec<f32> = largest.iter().map(|&top| f32::from_bits(top) / f32::from(i8::MAX)).collect();
+        let mut weights = vec![0; matrix.len()];
+        for (weights, row) in weights.chunks_exact_mut(columns).zip(matrix.chunks_exact(columns)) {
+            for ((weight, value), unit) in weights.iter_mut().zip(row).zip(&units) {
+                *weight = (value / unit + math::ROUNDER).to_bits() as i8;
+            }
+        }
+        (weights, units)
     }
 }

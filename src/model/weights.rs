@@ -4,7 +4,7 @@ use bytes::Bytes;
 
 use super::Error;
 use super::checkpoint::{Checkpoint, Writer};
-use crate::kernel::{LayerShape, Quantised, Rows};
+use crate::kernel::{LayerShape, Quantised, Rows, round_columns};
 
 fn unit_for(values: impl Iterator<Item = f32>) -> f32 {
     values.fold(1e-12, |top, value| value.abs().max(top)) / f32::from(i8::MAX)
@@ -14,14 +14,7 @@ pub fn write_layer(writer: &mut Writer, name: &str, shape: &LayerShape, values: 
     let outputs = shape.outputs;
     for (index, (first, inputs)) in shape.maps().enumerate() {
         let (matrix, bias) = values[first * outputs..][..(inputs + 1) * outputs].split_at(inputs * outputs);
-        let units: Vec<f32> = (0..outputs)
-            .map(|column| unit_for(matrix.iter().copied().skip(column).step_by(outputs)))
-            .collect();
-        let bytes: Vec<i8> = matrix
-            .iter()
-            .zip(units.iter().cycle())
-            .map(|(value, unit)| (value / unit).round() as i8)
-            .collect();
+        let (bytes, units) = round_columns(matrix, outputs);
         writer.add(&format!("{name}.{index}.weight"), &[inputs, outputs], &bytes);
         writer.add(&format!("{name}.{index}.unit"), &[outputs], &units);
         writer.add(&format!("{name}.{index}.bias"), &[outputs], bias);
