@@ -3,12 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use judou::document::{Encoding, Form, Lines, ReadOptions};
 use judou::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};
-use judou::model;
+use judou::model::lm::LanguageModel;
+use judou::model::rescore::Rescorer;
+use judou::model::{self, Model};
 
 /// How many of a tool's changes to the characters are listed on standard error.
 const CHANGES_SHOWN: usize = 5;
@@ -27,6 +30,9 @@ pub struct Args {
     /// A model file, a training folder or hf:OWNER/NAME[@REVISION]; may be repeated [default: builtin]
     #[arg(long)]
     model: Vec<String>,
+    /// A language model that rescores each model, as in `judou tag`
+    #[arg(long, value_name = "MODEL")]
+    lm: Option<String>,
     /// Another tool's output: a file, or a folder of files named like the gold ones; may be repeated
     #[arg(long, value_name = "PATH")]
     predicted: Vec<PathBuf>,
@@ -67,7 +73,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
-    if args.model.is_empty() && args.predicted.is_empty() {
+    if args.model.is_empty() && (args.predicted.is_empty() || args.lm.is_some()) {
         args.model.push("builtin".into());
     }
     let options =
@@ -97,7 +103,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
 
 /// The models, then the outputs. Whatever can fail does so before the slow work begins.
 fn systems(args: &Args, gold: &Gold, options: &ReadOptions) -> anyhow::Result<Vec<System>> {
-    let models: Vec<_> = args.model.iter().map(|name| model::load(name)).collect::<Result<_, _>>()?;
+    let models: Vec<_> =
+        args.model.iter().map(|name| load(name, args.lm.as_deref())).collect::<Result<_, _>>()?;
     let outputs = args.predicted.iter().map(|path| System::from_output(path, gold, options));
     let outputs: Vec<_> = outputs.collect::<Result<_, _>>()?;
     if let Some(folder) = &args.report {
@@ -109,9 +116,17 @@ fn systems(args: &Args, gold: &Gold, options: &ReadOptions) -> anyhow::Result<Ve
         .with_style(ProgressStyle::with_template("scoring {bar:30} {percent}%, {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
     let score =
-        |(name, model): (&String, _)| System::from_model(name, model, gold, |done| bar.inc(done as u64));
-    let scored = args.model.iter().zip(models).map(score);
+        |(name, model): (String, _)| System::from_model(&name, model, gold, |done| bar.inc(done as u64));
+    let scored = models.into_iter().map(score);
     Ok(scored.chain(outputs.into_iter().map(Ok)).collect::<Result<_, _>>()?)
+}
+
+/// A model, with the name that it has in the tables.
+fn load(name: &str, lm: Option<&str>) -> anyhow::Result<(String, Arc<dyn Model>)> {
+    let model = model::load(name)?;
+    let Some(lm) = lm else { return Ok((name.into(), model)) };
+    let rescorer = Rescorer::new(model, LanguageModel::open(&model::open_checkpoint(lm)?)?);
+    Ok((format!("{name} + {lm}"), Arc::new(rescorer)))
 }
 
 fn list_changes(evaluation: &Evaluation) {

@@ -20,3 +20,8 @@ fn a_file_that_is_no_model_gets_one_line() {
         assert_has(&folder.refusal(command), "gold.txt is not a judou model");
     }
 }
+
+#[test]
+fn a_tagger_is_refused_as_a_language_model() {
+    assert_has(&Folder::with(GOLD, "").refusal("eval gold.txt --lm builtin"), "not a language model");
+}
