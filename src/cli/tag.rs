@@ -82,8 +82,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<ExitCode> {
-    let mut found = document::find_files(&args.paths);
-    let outputs = args.out.as_deref().map(|out| plan_outputs(&mut found.files, out, args)).transpose()?;
+    let found = document::find_files(&args.paths);
+    let outputs = args.out.as_deref().map(|out| plan_outputs(&found.files, out, args)).transpose()?;
     let inputs: Vec<_> = found.files.iter().map(|file| file.path.clone()).collect();
     found.errors.iter().for_each(|error| eprintln!("judou: {error}"));
     if inputs.is_empty() && found.errors.is_empty() {
@@ -145,17 +145,12 @@ fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<ExitCode> {
     }))
 }
 
-/// The output of each file, none of them an input. Earlier outputs are taken out of `files`.
-fn plan_outputs(files: &mut Vec<FoundFile>, out: &Path, args: &Args) -> anyhow::Result<Vec<PathBuf>> {
+/// The output of each file, none of them an input.
+fn plan_outputs(files: &[FoundFile], out: &Path, args: &Args) -> anyhow::Result<Vec<PathBuf>> {
     if out.exists() && !out.is_dir() {
         bail!("--out takes a folder, and {} is a file", out.display());
     }
-    let real_out = resolve(out)?;
     let roots = args.paths.iter().map(|path| resolve(path)).collect::<anyhow::Result<Vec<_>>>()?;
-    files.retain(|file| {
-        let root = &roots[file.root];
-        !(real_out != *root && real_out.starts_with(root) && root.join(&file.relative).starts_with(&real_out))
-    });
     let inputs = files.iter().map(|file| resolve(&file.path)).collect::<anyhow::Result<HashSet<_>>>()?;
     let mut taken = HashMap::new();
     let output_of = |file: &FoundFile| {
