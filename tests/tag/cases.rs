@@ -69,7 +69,9 @@ fn encodings_are_decoded_or_refused() {
     assert_eq!(tag(&["--encoding", "gb18030"], gb18030.clone()), plain);
     let message = complaint(judou().write_stdin(gb18030), 2);
     assert!(message.contains("UTF-8") && message.contains("--encoding"), "{message}");
-    assert!(complaint(judou().args(["--encoding", "big5"]).write_stdin([0xa4, 0x40, 0xff]), 2).contains("Big5"));
+    assert!(
+        complaint(judou().args(["--encoding", "big5"]).write_stdin([0xa4, 0x40, 0xff]), 2).contains("Big5")
+    );
 }
 
 #[test]
@@ -130,7 +132,8 @@ fn a_complete_text_ends_a_sentence() {
 
 #[test]
 fn records_keep_their_order_and_ids() {
-    let input: String = (0..10_000).map(|id| format!("{{\"id\":{id},\"text\":\"江上秋風起孤舟客未歸\"}}\n")).collect();
+    let input: String =
+        (0..10_000).map(|id| format!("{{\"id\":{id},\"text\":\"江上秋風起孤舟客未歸\"}}\n")).collect();
     assert!(tag(&[], &*input) == input.replace("起", "起，").replace("歸", "歸。"));
 }
 

@@ -29,7 +29,9 @@ fn the_number_of_threads_changes_nothing() {
 fn each_line_is_answered_as_it_comes() {
     let mut child = spawn(&["--lines", "paragraph"]);
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
-    for line in ["\n", "客至\n", PROSE[0], "日暮客散\r\n"].map(|line| format!("{}\n", line.trim_end_matches('\n'))) {
+    for line in
+        ["\n", "客至\n", PROSE[0], "日暮客散\r\n"].map(|line| format!("{}\n", line.trim_end_matches('\n')))
+    {
         input.write_all(line.as_bytes()).unwrap();
         let mut answer = String::new();
         output.read_line(&mut answer).unwrap();
@@ -55,7 +57,10 @@ fn csv_lists_each_mark_and_holds_no_formula() {
     let input = "=A1 江上秋風起孤舟客未歸\n\n@江上秋風起孤舟客未歸也-1+1\n";
     let listing = tag(&["--format", "csv"], input);
     let mut rows = csv::Reader::from_reader(listing.as_bytes());
-    assert_eq!(rows.headers().unwrap().iter().take(5).collect::<Vec<_>>(), ["file", "line", "byte", "char", "mark"]);
+    assert_eq!(
+        rows.headers().unwrap().iter().take(5).collect::<Vec<_>>(),
+        ["file", "line", "byte", "char", "mark"]
+    );
     let rows: Vec<_> = rows.records().map(Result::unwrap).collect();
     let mut text = input.to_owned();
     rows.iter().rev().for_each(|row| text.insert_str(row[2].parse().unwrap(), &row[4]));

@@ -17,7 +17,10 @@ fn refusal(source: &str, options: &ReadOptions) -> Error {
 
 #[test]
 fn notes_are_texts_of_their_own() {
-    assert_eq!(read("學而（學效也(一作教)）時習【習重習】之"), ["注:一作教", "注:學效也", "注:習重習", "學而時習之"]);
+    assert_eq!(
+        read("學而（學效也(一作教)）時習【習重習】之"),
+        ["注:一作教", "注:學效也", "注:習重習", "學而時習之"]
+    );
     check(Form::Plain, "仁者人也⟦。⟧（人謂人身⟦。⟧）親親（音近⟦。⟧）為大⟦。⟧");
     check(Form::Plain, "仁者人也（人謂人身⟦。⟧），親親為大⟦。⟧");
 }
@@ -31,7 +34,10 @@ fn a_bracket_without_a_partner_is_read_across() {
 
 #[test]
 fn stand_ins_are_one_character_and_footnote_numbers_none() {
-    assert_eq!(read("天[玄]地[一]黃〖1〗{果/虫虫}宇&KR1877;宙け洪\u{fffd}荒Ж日⿰木⿱日月月[口*爾]盈"), ["天玄地黃□宇□宙□洪□荒□日□月□盈"]);
+    assert_eq!(
+        read("天[玄]地[一]黃〖1〗{果/虫虫}宇&KR1877;宙け洪\u{fffd}荒Ж日⿰木⿱日月月[口*爾]盈"),
+        ["天玄地黃□宇□宙□洪□荒□日□月□盈"]
+    );
     check(Form::Plain, "天地[玄也]⟦。⟧宇宙也⟦。⟧[一]洪荒⟦。⟧");
 }
 
@@ -78,7 +84,10 @@ fn tei_gains_marks_in_its_text_nodes_only() {
          <p>子曰⟦：「⟧<persName>顏回</persName><app><lem>賢</lem><rdg>仁也</rdg></app><![CDATA[乎⟦？」⟧]]></p>\
          <lg><l>床前明月光⟦，⟧</l><l>疑是地上霜⟦。⟧</l></lg></body><back><p>是也非也</p></back></text></TEI>",
     );
-    assert_eq!(read("<p>如是<note><p>一本</p><p>二本</p></note>我\n<pb/>聞</p>"), ["注:一本", "注:二本", "如是我聞"]);
+    assert_eq!(
+        read("<p>如是<note><p>一本</p><p>二本</p></note>我\n<pb/>聞</p>"),
+        ["注:一本", "注:二本", "如是我聞"]
+    );
 }
 
 #[test]
@@ -112,7 +121,10 @@ fn json_lines_change_in_the_named_field_only() {
 
 #[test]
 fn tables_change_in_one_column_only() {
-    check(Form::Csv, "\u{feff}id,Text,title\r\n=1+1,仁者人也⟦。⟧親親⟦。⟧,是也\r\n\r\n2,\"子曰⟦：⟧\"\"可乎⟦？⟧\"\"\",\"a,\"\"也\"\r\n3\r\n");
+    check(
+        Form::Csv,
+        "\u{feff}id,Text,title\r\n=1+1,仁者人也⟦。⟧親親⟦。⟧,是也\r\n\r\n2,\"子曰⟦：⟧\"\"可乎⟦？⟧\"\"\",\"a,\"\"也\"\r\n3\r\n",
+    );
     check(Form::Csv, "sep=;\n詩選也\nid;正文\n1;\"床前明月光⟦，⟧\n疑是地上霜⟦。⟧\"");
     check(Form::Tsv, "text\tid\n仁者人也⟦。⟧親親⟦。⟧\t1\n");
 }
@@ -123,7 +135,9 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(message("<p>\n仁者</q>", Form::Xml).starts_with("malformed XML at line 2"));
     assert!(message("<p>仁者", Form::Xml).contains("ends inside an element"));
     assert!(message("[\n{\"text\": 仁}]", Form::Json).starts_with("malformed JSON at line 2"));
-    assert!(message("{\"text\":\"仁\"}\n{\"text\":\n", Form::Jsonl).starts_with("malformed JSON Lines at line 2"));
+    assert!(
+        message("{\"text\":\"仁\"}\n{\"text\":\n", Form::Jsonl).starts_with("malformed JSON Lines at line 2")
+    );
     assert!(message("{\"body\":\"仁\"}\n", Form::Jsonl).ends_with("--field (found \"body\")"));
     assert!(message("id,body\n1,仁\n", Form::Csv).ends_with("--field (found \"id\", \"body\")"));
     assert!(message("id,text\n1,\"仁\n2,義\n", Form::Csv).starts_with("malformed CSV at line 2"));

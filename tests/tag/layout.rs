@@ -22,7 +22,8 @@ fn a_paragraph_or_a_poem_a_line() {
     assert_eq!(read(&PROSE.join("\n")), PROSE);
     assert_eq!(read(&QUATRAINS.join("\n")), QUATRAINS);
     assert_eq!(read(&QUATRAINS.repeat(20).join("\n")), QUATRAINS.repeat(20));
-    let sentences = ["雨止風來客乃登舟", "日暮客散主人獨坐", "汝何往乎吾將入山採藥", "子曰君子不器", PROSE[0]];
+    let sentences =
+        ["雨止風來客乃登舟", "日暮客散主人獨坐", "汝何往乎吾將入山採藥", "子曰君子不器", PROSE[0]];
     assert_eq!(read(&sentences.join("\n")), sentences);
 }
 
@@ -35,9 +36,11 @@ fn titles_between_quatrains_do_not_make_a_wrap() {
 #[test]
 fn wrapped_prose_is_read_across_the_wrap_at_any_width() {
     for width in [10, 14, 17, 20, 21, 28, 33, 40] {
-        let indented: String = PROSE.iter().map(|paragraph| wrap(&format!("　　{paragraph}"), width)).collect();
+        let indented: String =
+            PROSE.iter().map(|paragraph| wrap(&format!("　　{paragraph}"), width)).collect();
         assert_eq!(read(&indented), PROSE, "indented, {width}");
-        let indented_after: String = PROSE.iter().map(|paragraph| format!("　　{}", wrap(paragraph, width))).collect();
+        let indented_after: String =
+            PROSE.iter().map(|paragraph| format!("　　{}", wrap(paragraph, width))).collect();
         assert_eq!(read(&indented_after), PROSE, "indented after wrapping, {width}");
         let spaced = PROSE.map(|paragraph| wrap(paragraph, width)).join("\n");
         assert_eq!(read(&format!("桃花源記\n\n{spaced}").replace('\n', "\r\n")), PROSE, "spaced, {width}");
@@ -47,19 +50,25 @@ fn wrapped_prose_is_read_across_the_wrap_at_any_width() {
 #[test]
 fn ocr_columns_may_be_uneven_and_have_headings_among_them() {
     let mut text = PROSE.concat().chars().collect::<Vec<_>>().into_iter();
-    let columns = [20, 19, 20, 21, 20, 19, 21, 20, 20].map(|width| text.by_ref().take(width).collect::<String>());
+    let columns =
+        [20, 19, 20, 21, 20, 19, 21, 20, 20].map(|width| text.by_ref().take(width).collect::<String>());
     let page = format!("陶淵明集卷之五\n{}\n卷六\n", columns.join("\n"));
     assert_eq!(read(&page), [PROSE.concat()]);
 }
 
 #[test]
 fn a_poem_is_one_text_however_it_is_laid_out() {
-    for heading in ["", "靜夜思\n李白\n", "靜夜思\n\n唐·李白\n\n", "《靜夜思》\n", "靜夜思　李白\n", "月夜思故里\n"] {
+    for heading in
+        ["", "靜夜思\n李白\n", "靜夜思\n\n唐·李白\n\n", "《靜夜思》\n", "靜夜思　李白\n", "月夜思故里\n"]
+    {
         assert_eq!(read(&format!("{heading}{}\n", POEM.replace('/', "\n"))), [POEM], "{heading}");
     }
     assert_eq!(read(&POEM.replace('/', " ")), [POEM]);
     assert_eq!(read("靜夜思\n床前明月光　疑是地上霜\n舉頭望明月　低頭思故鄉"), [POEM]);
-    assert_eq!(read("床前明月光疑是地上霜\n舉頭望明月低頭思故鄉"), ["床前明月光疑是地上霜/舉頭望明月低頭思故鄉"]);
+    assert_eq!(
+        read("床前明月光疑是地上霜\n舉頭望明月低頭思故鄉"),
+        ["床前明月光疑是地上霜/舉頭望明月低頭思故鄉"]
+    );
     let two = format!("靜夜思\n李白\n{0}\n登鸛雀樓詩\n王之渙\n{0}\n", POEM.replace('/', "\n"));
     assert_eq!(read(&two), [POEM, POEM]);
 }
@@ -84,15 +93,24 @@ fn spaces_between_all_characters_are_not_pauses() {
 
 #[test]
 fn headings_and_bylines_are_left_alone() {
-    let page = format!("　　陶淵明集卷第五\n　　晉　陶潛　撰\n　　桃花源記\n　　{}\n第二回　漁人入洞\n　　{}\n", PROSE[0], PROSE[1]);
+    let page = format!(
+        "　　陶淵明集卷第五\n　　晉　陶潛　撰\n　　桃花源記\n　　{}\n第二回　漁人入洞\n　　{}\n",
+        PROSE[0], PROSE[1]
+    );
     assert_eq!(read(&page), PROSE[..2]);
 }
 
 #[test]
 fn the_option_overrides_the_guess() {
     let with = |lines, source: &str| outline(source, &ReadOptions { lines, ..ReadOptions::default() });
-    assert_eq!(with(Lines::Paragraph, "卷一\n山中有老人不知其姓\n名常負薪"), ["卷一", "山中有老人不知其姓", "名常負薪"]);
-    assert_eq!(with(Lines::Verse, "噫吁嚱\n危乎高哉\n\n蜀道之難難於上青天"), ["噫吁嚱/危乎高哉", "蜀道之難難於上青天"]);
+    assert_eq!(
+        with(Lines::Paragraph, "卷一\n山中有老人不知其姓\n名常負薪"),
+        ["卷一", "山中有老人不知其姓", "名常負薪"]
+    );
+    assert_eq!(
+        with(Lines::Verse, "噫吁嚱\n危乎高哉\n\n蜀道之難難於上青天"),
+        ["噫吁嚱/危乎高哉", "蜀道之難難於上青天"]
+    );
     assert_eq!(with(Lines::Wrapped, &QUATRAINS.join("\n")), [QUATRAINS.concat()]);
     assert_eq!(with(Lines::Wrapped, "山中有老人不知其姓\n名常負薪入市"), ["山中有老人不知其姓名常負薪入市"]);
     assert_eq!(with(Lines::Wrapped, "山中有\n老人不\n知其姓\n名"), ["山中有老人不知其姓名"]);
@@ -133,5 +151,8 @@ fn kanripo_is_read_across_pages_indents_and_notes() {
 #[test]
 fn a_kanripo_note_may_run_over_lines() {
     let page = "　　學而第一(此為書之首篇故所記多務本之¶\n意也)¶\n¶\n　　學而時習之(說悦同○學之為言¶\n<pb:KR0_1b>¶\n效也)有朋自遠方來¶\n";
-    assert_eq!(read(page), ["注:此為書之首篇故所記多務本之意也", "注:說悦同/學之為言效也", "學而時習之有朋自遠方來"]);
+    assert_eq!(
+        read(page),
+        ["注:此為書之首篇故所記多務本之意也", "注:說悦同/學之為言效也", "學而時習之有朋自遠方來"]
+    );
 }

@@ -57,13 +57,15 @@ fn calls(input: &str, expected: &str) -> (usize, usize) {
 
 #[test]
 fn short_lines_are_batched() {
-    let (calls, _) = calls(&"子曰仁者人也親親為大\n\n".repeat(20_000), &"子曰：仁者人也。親親為大。\n\n".repeat(20_000));
+    let (calls, _) =
+        calls(&"子曰仁者人也親親為大\n\n".repeat(20_000), &"子曰：仁者人也。親親為大。\n\n".repeat(20_000));
     assert!(calls < 250, "{calls}");
 }
 
 #[test]
 fn a_huge_line_is_cut_into_pieces_without_seams() {
-    let (input, expected) = ("是也（音近）子曰可讀乎".repeat(30_000), "是也。（音近。）子曰：「可讀乎？」".repeat(30_000));
+    let (input, expected) =
+        ("是也（音近）子曰可讀乎".repeat(30_000), "是也。（音近。）子曰：「可讀乎？」".repeat(30_000));
     let (calls, largest) = calls(&input, &expected);
     assert!(calls > 10 && largest < 24_000, "{calls} calls, the largest of {largest}");
 }
