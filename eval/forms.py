@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import harness
-from score import MARKS, STOPS, lines, score
+from score import MARKS, STOPS, lines, score, split
 from score_kanripo import score_files
 
 WIDTH = 21
@@ -47,16 +47,16 @@ class Bench:
         return lines(self.testsets / f"{name}.txt")
 
 
-def count(text: str, marks: str = MARKS) -> int:
+def count(text: str, marks: str = MARKS + "「」『』") -> int:
     return sum(map(text.count, marks))
 
 
 def bare_text(gold: list[str]) -> str:
-    return harness.bare("\n".join(gold)) + "\n"
+    return "".join(split(line)[0] + "\n" for line in gold)
 
 
 def hard_wrap(gold: list[str]) -> str:
-    paragraphs = ("　　" + harness.bare(line) for line in gold)
+    paragraphs = ("　　" + split(line)[0] for line in gold)
     return "".join(f"{text[i : i + WIDTH]}\n" for text in paragraphs for i in range(0, len(text), WIDTH))
 
 

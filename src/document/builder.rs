@@ -60,12 +60,23 @@ pub struct Builder {
     pub record: Option<Arc<Record>>,
     /// The main text is a heading, so only its notes are wanted.
     pub in_heading: bool,
+    /// A ○ begins a new section, and is not only a pause.
+    pub circles_part: bool,
 }
 
 impl Builder {
     pub fn new(cuts: bool) -> Self {
         let (drafts, style) = (vec![Draft::default()], StyleClues::default());
-        Self { drafts, done: Vec::new(), done_chars: 0, cuts, style, record: None, in_heading: false }
+        Self {
+            drafts,
+            done: Vec::new(),
+            done_chars: 0,
+            cuts,
+            style,
+            record: None,
+            in_heading: false,
+            circles_part: false,
+        }
     }
 
     fn top(&mut self) -> &mut Draft {
@@ -222,6 +233,13 @@ impl Builder {
         outer.han += note.han;
         outer.words += note.words;
         outer.syllables += note.syllables;
+    }
+
+    /// Ends the innermost text and begins another in its place.
+    pub fn part(&mut self) {
+        let (closer, is_note) = (self.top().closer, self.in_note());
+        let draft = std::mem::replace(self.top(), Draft { closer, ..Draft::default() });
+        self.finish(draft, is_note);
     }
 
     /// Ends the paragraph.

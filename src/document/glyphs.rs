@@ -92,7 +92,7 @@ pub fn tag_length(text: &str) -> Option<usize> {
 pub fn description_length(text: &str) -> usize {
     let mut owed = 1;
     let parts = text.chars().take(32).take_while(|&c| {
-        let is_part = owed > 0 && !c.is_ascii() && crate::text::Mark::from_char(c).is_none();
+        let is_part = owed > 0 && (is_han(c) || is_stand_in(c) || matches!(c, '⿰'..='⿻' | '㇀'..='㇣'));
         owed += match c {
             '⿲' | '⿳' => 2,
             '⿰'..='⿻' => 1,

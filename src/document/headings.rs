@@ -8,6 +8,12 @@ const SURNAMES: &str = "李王張张劉刘陳陈楊杨黃黄趙赵吳吴周徐�
     田董袁潘蔣蒋蔡杜葉叶程蘇苏魏呂吕丁沈姚盧卢姜崔陸陆范汪賈贾韋韦孟白秦柳溫温晏辛岑賀贺陶屈歐欧司元駱骆納纳龔龚文岳關关阮嵇鮑鲍庾佚";
 const GENRES: &str = "記记傳传序論论說说賦赋詩诗歌行銘铭篇章表首引吟曲詞词跋疏碑誌志紀纪錄录録卷巻集令";
 
+/// The commonest tunes of ci, whose names look like a first line.
+const TUNES: &str = "浣溪沙 水調歌頭 水调歌头 鷓鴣天 鹧鸪天 菩薩蠻 菩萨蛮 滿江紅 满江红 念奴嬌 念奴娇 西江月 臨江仙 临江仙 沁園春 沁园春 \
+    蝶戀花 蝶恋花 點絳唇 点绛唇 賀新郎 贺新郎 清平樂 清平乐 滿庭芳 满庭芳 虞美人 水龍吟 水龙吟 漁家傲 渔家傲 卜算子 南鄉子 南乡子 \
+    踏莎行 浪淘沙 如夢令 如梦令 江城子 鵲橋仙 鹊桥仙 生查子 採桑子 采桑子 青玉案 憶江南 忆江南 相見歡 相见欢 聲聲慢 声声慢 \
+    雨霖鈴 雨霖铃 定風波 定风波 一剪梅 破陣子 破阵子 永遇樂 永遇乐 憶秦娥 忆秦娥 醉花陰 醉花阴 蘇幕遮 苏幕遮 天淨沙 天净沙";
+
 /// Whether the words alone show a heading: 卷一, 學而第一, 宋　錢易　撰.
 pub fn is_evident(line: &Line) -> bool {
     if line.has_stop || line.length > 24 || has_sentence_words(line) {
@@ -30,7 +36,10 @@ pub fn is_evident(line: &Line) -> bool {
         && (line.widest_space > 0 || (line.length <= 8 && words.starts_with(|c| DYNASTIES.contains(c))));
     let is_label =
         ["目錄", "目録", "目录", "提要", "四庫全書", "四库全书"].iter().any(|label| words.ends_with(label));
-    is_numbered || is_byline || ((ends_in_number || is_label) && line.length <= 16)
+    is_numbered
+        || is_byline
+        || ((ends_in_number || is_label)
+            && line.length <= if words.contains(['卷', '巻']) { 16 } else { 12 })
 }
 
 /// Whether a line with no marks could be a title of up to `longest` characters.
@@ -41,6 +50,10 @@ pub fn could_be_title(line: &Line, longest: usize) -> bool {
 /// Whether the line ends as titles do: 岳陽樓記, 秋興八首.
 pub fn names_a_genre(line: &Line) -> bool {
     line.words.ends_with(|c| GENRES.contains(c))
+}
+
+pub fn names_a_tune(line: &Line) -> bool {
+    line.length <= 4 && TUNES.split(' ').any(|tune| tune == line.words)
 }
 
 /// Whether the line could be a poet's name: 李白, 唐·李白, 作者：李白.

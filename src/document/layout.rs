@@ -4,15 +4,12 @@ use std::collections::VecDeque;
 
 use super::Lines;
 use super::headings::{self, could_be_title, is_author};
-use super::line::{Line, WIDEST, particle_share};
+use super::line::{Line, PROSE, particle_share};
+use super::wrap::{Page, Wrap};
 
 /// How many lines are weighed ahead of the one in question, and how many behind it.
 const AHEAD: usize = 32;
 const BEHIND: usize = 12;
-/// The least share of particles, in percent, that shows prose.
-const PROSE: usize = 4;
-/// The lengths of whole poems and of couplets, which a wrap must be told from.
-const VERSE_WIDTHS: [usize; 12] = [8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56];
 
 /// How a line's text meets the next line's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,20 +30,6 @@ const HEADING: Verdict = Verdict { is_heading: true, join: Join::End };
 
 fn text(join: Join) -> Verdict {
     Verdict { is_heading: false, join }
-}
-
-/// The width that a text is wrapped at.
-#[derive(Clone, Copy, Debug)]
-struct Wrap {
-    /// The width from which a line counts as full.
-    full: usize,
-    counts_marks: bool,
-}
-
-impl Wrap {
-    fn fills(self, line: &Line) -> bool {
-        line.indent + if self.counts_marks { line.printed } else { line.bare } >= self.full
-    }
 }
 
 /// Judges lines one after another. It sees only lines that are text or blank.
@@ -90,7 +73,8 @@ impl Layout {
             Lines::Auto if !self.kanripo => self.guess(window),
             Lines::Auto | Lines::Wrapped => {
                 if self.joined == Join::End || self.wrap.is_none() {
-                    self.wrap = Some(self.known_wrap(window));
+                    self.wrap =
+                        Some(Page { behind: &self.behind, window }.known_wrap(self.wrap, self.kanripo));
                 }
                 self.wrapped(window)
             }
@@ -121,7 +105,7 @@ impl Layout {
         if headings::is_evident(line) && regular.is_none() {
             return HEADING;
         }
-        self.wrap = self.find_wrap(window);
+        self.wrap = Page { behind: &self.behind, window }.find_wrap(self.wrap);
         if self.wrap.is_some_and(|wrap| wrap.fills(line)) {
             return self.wrapped(window);
         }
@@ -158,27 +142,31 @@ impl Layout {
             || (could_be_title(line, 13) && is_whole_poem(next) && line.length != 10 && line.length != 8)
             || (!self.after_heading
                 && could_be_title(line, 12)
-                && line.printed > line.length
-                && line.widest_space == 0
+                && (headings::names_a_tune(line) || (line.printed > line.length && line.widest_space == 0))
                 && is_irregular_verse(rest))
     }
 
     fn verse_line(&mut self, window: &[Line]) -> Verdict {
         self.verse.0 += 1;
         let (count, length) = self.verse;
-        let is_verse =
-            |next: &Line| next.is_text() && length.map_or(next.length <= 9, |length| next.length == length);
+        let is_verse = |next: &Line| {
+            next.is_text() && !next.is_item && length.map_or(next.length <= 9, |length| next.length == length)
+        };
         let title_follows = window.get(2).is_some_and(is_author) && (length.is_none() || count % 2 == 0);
         text(if window.get(1).is_some_and(is_verse) && !title_follows { Join::Pause } else { Join::End })
     }
 
     fn wrapped(&mut self, window: &[Line]) -> Verdict {
         let (line, is_first) = (&window[0], self.joined == Join::End);
-        let is_full = self.wrap.is_some_and(|wrap| wrap.fills(line));
+        // A woodblock column may end early in small type, or where the next one is plainly a runover.
+        let runs_over =
+            |next: &Line| self.indents.is_some_and(|(first, rest)| next.indent == rest && rest != first);
+        let is_loose = self.kanripo && (line.has_note || window.get(1).is_some_and(runs_over));
+        let is_full = self.wrap.is_some_and(|wrap| wrap.fills_but_for(line, if is_loose { 3 } else { 0 }));
         if is_first && self.is_printed_heading(window, is_full) {
             return HEADING;
         }
-        let next = window.get(1).filter(|next| is_full && next.is_text() && !next.is_item);
+        let next = window.get(1).filter(|next| is_full && next.is_text() && !next.is_item && !next.is_long());
         // A last line may hold anything, but is not indented further than the line before.
         let is_heading =
             |next: &Line| next.widest_space >= 3 || (headings::is_evident(next) && next.length > 1);
@@ -211,88 +199,10 @@ impl Layout {
         let is_apart = !is_full || window.get(1).is_none_or(|next| !next.is_text());
         let longest = if line.indent > 0 { 12 } else { 6 };
         headings::is_evident(line)
+            || (line.indent >= 6 && line.widest_space > 0 && could_be_title(line, 12))
             || (line.widest_space >= 2 && could_be_title(line, if is_apart { 24 } else { 16 }))
             || (!is_full
                 && if self.kanripo { could_be_title(line, longest) } else { is_short_heading(window) })
-    }
-
-    fn neighbours<'a>(&'a self, window: &'a [Line]) -> impl Iterator<Item = &'a Line> + Clone {
-        self.behind.iter().chain(window).filter(|line| line.is_text() && line.length > 0)
-    }
-
-    /// The commonest width among the neighbours, how many lines have it, and how it was measured.
-    fn commonest_width(&self, window: &[Line]) -> (usize, usize, bool) {
-        let candidates = [false, true].into_iter().map(|counts_marks| {
-            let mut counts = [0u8; WIDEST];
-            for line in self.neighbours(window).filter(|line| !line.is_long()) {
-                let width = if counts_marks { line.printed } else { line.bare };
-                // The indent may or may not have been counted in the width.
-                for width in
-                    [Some(width), (line.indent > 0).then_some(width + line.indent)].into_iter().flatten()
-                {
-                    counts.get_mut(width).into_iter().for_each(|count| *count += 1);
-                }
-            }
-            let width = (6..WIDEST).max_by_key(|&width| usize::from(counts[width]) * width).unwrap_or(0);
-            (width, usize::from(counts[width]), counts_marks)
-        });
-        candidates.rev().max_by_key(|candidate| candidate.1).unwrap_or_default()
-    }
-
-    /// The wrap of a text that is known to have one.
-    fn known_wrap(&self, window: &[Line]) -> Wrap {
-        let (width, count, counts_marks) = self.commonest_width(window);
-        // Woodblock columns are a character short now and then.
-        let slack = if self.kanripo { 1 } else { width / 6 };
-        let found = Wrap { full: width - slack, counts_marks: counts_marks && !self.kanripo };
-        self.wrap.filter(|_| count < 3).unwrap_or(found)
-    }
-
-    /// The wrap, if the lines around show one.
-    fn find_wrap(&self, window: &[Line]) -> Option<Wrap> {
-        let (width, exact, counts_marks) = self.commonest_width(window);
-        if width < 8 || exact == 0 {
-            return None;
-        }
-        let lines = self.neighbours(window);
-        let measure = |line: &Line| if counts_marks { line.printed } else { line.bare };
-        let slack = if width >= 12 { (width / 8).min(3) } else { 0 };
-        let total = lines.clone().filter(|line| line.length > 7 || measure(line) >= width).count();
-        let wider = lines.clone().filter(|line| measure(line) > width + slack).count();
-        let near =
-            lines.clone().filter(|line| (line.indent + measure(line)).abs_diff(width) <= slack).count();
-        // OCR drops and adds characters, so its columns are only nearly equal.
-        let is_ragged = near >= 4 && near * 3 > exact * 4;
-        let wrap = Wrap { full: if is_ragged { width - slack } else { width }, counts_marks };
-        let full = lines.clone().filter(|line| wrap.fills(line));
-        let count = full.clone().count();
-
-        let ends = |pair: &[Line]| wrap.fills(&pair[0]) && pair[1].is_text() && !wrap.fills(&pair[1]);
-        let has_tail = window.windows(2).any(ends);
-        let has_run =
-            window.windows(2).any(|pair| pair.iter().all(|line| line.is_text() && wrap.fills(line)));
-        let is_prose = particle_share(full) >= PROSE;
-        let could_be_verse = VERSE_WIDTHS.contains(&width) || window[0].widest_space > 0 && !is_prose;
-        let was_wrapped = self.wrap.is_some_and(|earlier| earlier.full.abs_diff(wrap.full) <= slack);
-        let is_indented = window.windows(2).any(|pair| ends(pair) && pair[0].indent > pair[1].indent);
-        let is_wrapped = match count {
-            _ if wider > 0 => is_prose && exact >= 8 && wider * 4 <= exact,
-            _ if was_wrapped && count >= 2 => true,
-            1 => {
-                has_tail
-                    && total <= 2
-                    && !could_be_verse
-                    && (is_indented || self.behind.back().is_some_and(headings::is_evident))
-            }
-            _ if count * 5 < total * 2 => false,
-            _ if could_be_verse => {
-                is_prose && (has_run || is_indented) && (has_tail || (width > 14 && count > 2))
-            }
-            _ => {
-                (has_tail && (is_prose || is_indented || (has_run && width < 40))) || (is_prose && count > 2)
-            }
-        };
-        is_wrapped.then_some(wrap)
     }
 }
 
@@ -304,7 +214,8 @@ fn next_text(window: &[Line]) -> &[Line] {
 /// The number of lines, if the window begins with verse lines or couplets of one length.
 fn regular_verse(window: &[Line]) -> Option<usize> {
     let length = window.first()?.length;
-    let count = window.iter().take_while(|line| line.is_text() && line.length == length).count();
+    let count =
+        window.iter().take_while(|line| line.is_text() && !line.is_item && line.length == length).count();
     let least = match length {
         10 | 14 => 2,
         5 | 7 if window.get(count).is_none_or(|next| !next.is_text()) => 2,
@@ -320,7 +231,8 @@ fn regular_verse(window: &[Line]) -> Option<usize> {
 
 /// Whether the window begins with the short, uneven lines of a ci or a ballad.
 fn is_irregular_verse(window: &[Line]) -> bool {
-    let lines = window.iter().take_while(|line| line.is_text() && (1..=9).contains(&line.length));
+    let lines =
+        window.iter().take_while(|line| line.is_text() && !line.is_item && (1..=9).contains(&line.length));
     let (count, length) = lines.fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.length));
     count >= 4 && length <= 7 * count && length > 3 * count
 }

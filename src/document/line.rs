@@ -3,12 +3,16 @@
 use std::ops::Range;
 
 use super::glyphs::{self, is_han};
+use super::markdown::ITEM;
 use super::scan::{MASK, MASK_CLOSE, MASK_OPEN, mark_of};
 use super::style::StyleClues;
-use crate::text::QuoteStyle;
+use crate::text::{Mark, QuoteStyle};
 
 /// No text is wrapped wider than this, so measuring stops here.
 pub const WIDEST: usize = 130;
+
+/// The least [`particle_share`] that shows prose.
+pub const PROSE: usize = 4;
 
 /// The offset after each line break: LF, CRLF or CR.
 pub fn break_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
@@ -44,6 +48,10 @@ pub struct Line {
     /// How many of the characters are particles that prose is full of and verse avoids.
     pub particles: usize,
     pub has_stop: bool,
+    pub ends_sentence: bool,
+    pub has_note: bool,
+    /// A Kanripo note is open at the end of the line.
+    pub ends_in_note: bool,
     /// The longest run of spaces inside the line.
     pub widest_space: usize,
     /// It is a Markdown list item, and so begins a paragraph.
@@ -54,16 +62,17 @@ pub struct Line {
 
 impl Line {
     /// Measures the line `text`, which begins at offset `start`.
-    pub fn measure(text: &str, start: usize, kanripo: bool) -> Self {
-        let is_margin = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '¶' | MASK);
+    pub fn measure(text: &str, start: usize, kanripo: bool, in_note: bool) -> Self {
+        let is_margin = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '¶' | MASK | ITEM);
         let body = text.trim_start_matches(is_margin);
         let margin = &text[..text.len() - body.len()];
         let body = body.trim_end_matches(is_margin);
         let start = start + margin.len();
         let mut line = Self { content: start..start + body.len(), ..Self::default() };
         line.indent = margin.chars().filter(|c| c.is_whitespace()).count();
+        (line.has_note, line.ends_in_note) = (in_note, in_note && !body.is_empty());
         line.opens_with_note = body.starts_with('(');
-        line.is_item = body.starts_with(super::markdown::ITEM);
+        line.is_item = margin.contains(ITEM);
         if body.starts_with('#') || (kanripo && margin.is_empty() && body.starts_with('*')) {
             line.kind = if kanripo && body.starts_with('#') { Kind::Transparent } else { Kind::Blank };
         } else if body.is_empty() {
@@ -80,7 +89,7 @@ impl Line {
     fn count(&mut self, body: &str, kanripo: bool) {
         // Woodblock notes are set in two rows, so widths are counted in half columns.
         let (mut halves, mut marks, mut spaces) = (0, 0, 0);
-        let mut in_note = kanripo && body.find(['(', ')']).is_some_and(|at| body[at..].starts_with(')'));
+        let mut in_note = self.ends_in_note;
         let mut rest = body;
         while let Some(c) = rest.chars().next().filter(|_| self.length < WIDEST && halves < 8 * WIDEST) {
             let mut length = c.len_utf8();
@@ -90,17 +99,22 @@ impl Line {
             if is_han(c) || glyphs::is_stand_in(c) || entity.is_some() {
                 length = entity.unwrap_or(length);
                 halves += column;
+                self.ends_sentence = false;
                 if !in_note {
                     self.add_character(c);
                 }
             } else if let Some(mark) = mark_of(c) {
                 marks += 1;
-                self.has_stop |= !in_note && matches!(mark, crate::text::Mark::Stop(_));
+                if let Mark::Stop(stop) = mark {
+                    self.has_stop |= !in_note;
+                    self.ends_sentence = stop.ends_sentence();
+                }
                 self.quotes = self.quotes.or(StyleClues::of_glyph(c));
             } else if let Some(tag) = glyphs::tag_length(rest) {
                 length = tag;
             } else if "(（【)）】".contains(c) {
                 in_note = "(（【".contains(c);
+                self.has_note = true;
                 halves += if kanripo { 0 } else { column };
             } else if !(matches!(c, MASK | MASK_OPEN | MASK_CLOSE)
                 || (kanripo && c == '/')
@@ -111,6 +125,7 @@ impl Line {
             }
             rest = &rest[length..];
         }
+        self.ends_in_note = kanripo && in_note;
         self.bare = halves.div_ceil(2);
         self.printed = self.bare + marks;
     }

@@ -22,6 +22,8 @@ pub struct LineReader {
     measured: usize,
     /// The kind of the last line measured, and whether it goes on.
     last: (Kind, bool),
+    /// A note is open after the last line measured.
+    in_note: bool,
     /// The last line left its note open, because the next one begins by reopening it.
     note_goes_on: bool,
     /// Everything before this offset has been read.
@@ -36,6 +38,7 @@ impl LineReader {
             window: VecDeque::new(),
             measured: 0,
             last: (Kind::Blank, false),
+            in_note: false,
             note_goes_on: false,
             read: 0,
         }
@@ -75,6 +78,7 @@ impl LineReader {
         let line = self.window.pop_front().expect("a line was judged");
         let next = self.window.front().filter(|next| next.is_text());
         let mut join = verdict.join;
+        builder.circles_part = self.kanripo;
         if line.is_text() {
             builder.in_heading |= verdict.is_heading && !builder.in_note();
             let mut content = line.content.start - base..line.content.end - base;
@@ -111,7 +115,7 @@ impl LineReader {
             None if ended && !text.is_empty() => (text.len(), false),
             None => return None,
         };
-        let mut line = Line::measure(&text[..end], self.measured, self.kanripo);
+        let mut line = Line::measure(&text[..end], self.measured, self.kanripo, self.in_note);
         match self.last {
             (kind, true) => {
                 (line.kind, line.bare) = (kind, super::line::WIDEST);
@@ -123,6 +127,9 @@ impl LineReader {
         }
         if unfinished && line.content.is_empty() && !self.last.1 {
             line.kind = Kind::Text;
+        }
+        if line.kind != Kind::Transparent {
+            self.in_note = line.ends_in_note;
         }
         self.measured += end;
         (line.next, line.unfinished) = (self.measured, unfinished);

@@ -18,6 +18,7 @@ mod passage;
 mod reader;
 mod scan;
 mod style;
+mod wrap;
 mod xml;
 
 use std::fs::File;

@@ -123,6 +123,7 @@ fn sign(builder: &mut Builder, c: char, rest: &str, span: Range<usize>) {
         '…' | '⋯' | '—' | '―' | '─' | '－' | '-' | '·' | '‧' | '・' | '•' | '～' | '~' => {
             builder.gap(Gap::Settled)
         }
+        '○' if builder.circles_part => builder.part(),
         '○' | '◯' | '◎' | '●' => builder.gap(Gap::Pause),
         MASK => {}
         _ if c.is_whitespace() => builder.space(),

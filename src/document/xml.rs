@@ -217,8 +217,7 @@ impl Walk<'_> {
     /// Ends a paragraph. One inside a note ends only the note's text, not the text around it.
     fn part(&mut self) {
         if self.builder.awaits(NOTE_END) {
-            self.builder.close_note(NOTE_END);
-            self.builder.open_note(NOTE_END);
+            self.builder.part();
         } else {
             self.builder.end();
         }

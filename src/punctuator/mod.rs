@@ -5,6 +5,7 @@ mod files;
 mod listing;
 mod pipeline;
 mod record;
+mod restraint;
 
 use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
@@ -126,7 +127,7 @@ impl Punctuator {
         let thresholds = &self.model.info().thresholds;
         let scores = if texts.is_empty() { Vec::new() } else { self.model.score(texts)? };
         let decoded = |(text, scores): (&&Text, Vec<Scores>)| Reading {
-            marks: decode(text, &scores, thresholds, self.marks),
+            marks: decode(text, &restraint::temper(text, &scores), thresholds, self.marks),
             scores,
         };
         Ok(texts.iter().zip(scores).map(decoded).collect())

@@ -140,10 +140,11 @@ fn kanripo_is_read_across_pages_indents_and_notes() {
     let expected = [
         "有子言其為人也孝弟而好犯上者鮮矣不好犯上而好作亂者未之有也",
         "注:與平聲務專力也本猶根也仁者愛之理心之德也",
-        "君子務本本立而道生孝弟也者其為□之本與巧言令色鮮矣仁/吾日三省吾身",
+        "君子務本本立而道生孝弟也者其為□之本與巧言令色鮮矣仁",
+        "吾日三省吾身",
     ];
     assert_eq!(read(KANRIPO), expected);
-    let marked = KANRIPO.replace('也', "也。").replace("矣仁", "矣仁，").replace("吾身", "吾身。");
+    let marked = KANRIPO.replace('也', "也。").replace("矣仁", "矣仁。").replace("吾身", "吾身。");
     assert_eq!(by_rules(KANRIPO, Form::Kanripo), marked);
     assert_eq!(by_rules(&marked, Form::Kanripo), marked);
 }
@@ -153,6 +154,24 @@ fn a_kanripo_note_may_run_over_lines() {
     let page = "　　學而第一(此為書之首篇故所記多務本之¶\n意也)¶\n¶\n　　學而時習之(說悦同○學之為言¶\n<pb:KR0_1b>¶\n效也)有朋自遠方來¶\n";
     assert_eq!(
         read(page),
-        ["注:此為書之首篇故所記多務本之意也", "注:說悦同/學之為言效也", "學而時習之有朋自遠方來"]
+        ["注:此為書之首篇故所記多務本之意也", "注:說悦同", "注:學之為言效也", "學而時習之有朋自遠方來"]
+    );
+}
+
+#[test]
+fn long_paragraphs_of_nearly_one_length_are_not_a_wrap() {
+    let paragraphs =
+        [105, 160, 131, 107, 129, 128].map(|length| String::from_iter(PROSE.concat().chars().take(length)));
+    assert_eq!(read(&paragraphs.join("\n")), paragraphs);
+}
+
+#[test]
+fn a_wrap_is_still_found_once_the_text_has_marks() {
+    let page: String =
+        PROSE.map(|paragraph| wrap(&format!("　　{}", paragraph.replace("其林", "「其林」")), 21)).concat();
+    let marked = page.replace('人', "人，").replace("　　", "。\n　　").replace("\n。", "。");
+    assert_eq!(
+        read(&marked).iter().map(|text| crate::support::without_marks(text)).collect::<Vec<_>>(),
+        PROSE
     );
 }

@@ -82,3 +82,14 @@ fn a_failed_writer_stops_an_endless_input() {
     let error = rules().punctuate_stream(endless, &mut [0; 100][..], Format::Text).unwrap_err();
     assert!(matches!(error, Error::Write(_)));
 }
+
+#[test]
+fn a_finished_text_gains_no_doubtful_stop_but_its_patches_do() {
+    let finished = "魂兮歸來，去君之恆幹，何為四方些？舍君之樂處，而離彼不祥些。";
+    assert_eq!(rules().punctuate(finished).unwrap(), finished);
+    let patch = "魂兮歸來東方不可以託些長人千仞惟魂是索些。";
+    assert_eq!(
+        rules().punctuate(&format!("{finished}{patch}")).unwrap(),
+        format!("{finished}{}", patch.replace('兮', "兮，"))
+    );
+}
