@@ -87,8 +87,12 @@ def books(bench: Bench) -> Iterator[Finding]:
 
     sources = sorted(bench.kanripo.rglob("KR*.txt"))
     outputs = [(once / path.relative_to(bench.kanripo)).read_bytes() for path in sources]
-    changed = sum(undo(bench, path, out) != path.read_bytes() for path, out in zip(sources, outputs, strict=True))
-    yield Finding("Kanripo files that differ once the listed marks are deleted", changed, 0, f"of {len(sources)}")
+    changed = sum(
+        undo(bench, path, out) != path.read_bytes() for path, out in zip(sources, outputs, strict=True)
+    )
+    yield Finding(
+        "Kanripo files that differ once the listed marks are deleted", changed, 0, f"of {len(sources)}"
+    )
     texts = ["".join(path.read_text("utf-8") for path in sorted(run.rglob("*.txt"))) for run in (once, twice)]
     yield second_run("Kanripo", *texts)
 
@@ -109,7 +113,9 @@ def second_run(name: str, once: str, twice: str) -> Finding:
     if not all(c in rest for c in once):
         sys.exit(f"{name}: a second run removed something")
     added = count(twice) - count(once)
-    return Finding(f"{name}: marks that a second run adds, per 200", 200 * added / count(once), 1.0, f"{added} marks")
+    return Finding(
+        f"{name}: marks that a second run adds, per 200", 200 * added / count(once), 1.0, f"{added} marks"
+    )
 
 
 def reruns(bench: Bench) -> Iterator[Finding]:
@@ -120,7 +126,9 @@ def reruns(bench: Bench) -> Iterator[Finding]:
         yield second_run(name, once, bench.tag(once))
     edited = "\n".join(gold)
     added = count(bench.tag(edited), STOPS) - count(edited, STOPS)
-    yield Finding("punctuated prose: stops added, per 100", 100 * added / count(edited, STOPS), 2.0, f"{added} stops")
+    yield Finding(
+        "punctuated prose: stops added, per 100", 100 * added / count(edited, STOPS), 2.0, f"{added} stops"
+    )
 
 
 def memory(bench: Bench, characters: int) -> Iterator[Finding]:
@@ -143,7 +151,9 @@ def main() -> None:
     options = harness.parser(__doc__)
     options.add_argument("testsets", type=Path, help="the folder that make_testsets.py wrote")
     options.add_argument("--model", default="builtin", help="the model")
-    options.add_argument("--characters", type=int, default=10_000_000, help="of the large inputs; 0 skips them")
+    options.add_argument(
+        "--characters", type=int, default=10_000_000, help="of the large inputs; 0 skips them"
+    )
     args = harness.start(options)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.judou, args.model, args.raw / "kanripo", args.testsets, Path(scratch))

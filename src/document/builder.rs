@@ -329,9 +329,8 @@ impl Builder {
 
     /// Hands over the finished passages that begin before byte `end`.
     pub fn take_before(&mut self, end: usize) -> Vec<Passage> {
-        let (taken, kept): (Vec<_>, _) = take(&mut self.done)
-            .into_iter()
-            .partition(|passage| passage.spans[passage.text.context.0].start < end);
+        let (taken, kept): (Vec<_>, _) =
+            take(&mut self.done).into_iter().partition(|passage| passage.extent().start < end);
         self.done = kept;
         self.done_chars = self.done.iter().map(|passage| passage.text.len()).sum();
         taken

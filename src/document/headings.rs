@@ -52,6 +52,12 @@ pub fn names_a_genre(line: &Line) -> bool {
     line.words.ends_with(|c| GENRES.contains(c))
 }
 
+/// Whether the line begins as the titles of poems do: 送元二使安西, 題西林壁.
+pub fn names_an_occasion(line: &Line) -> bool {
+    line.words.starts_with(|c| "送贈赠題题登寄和次奉酬答過过宿詠咏".contains(c))
+        || line.words.contains(['送', '贈', '赠'])
+}
+
 pub fn names_a_tune(line: &Line) -> bool {
     line.length <= 4 && TUNES.split(' ').any(|tune| tune == line.words)
 }

@@ -46,7 +46,10 @@ impl<R: Read> Input<R> {
         let nul = memchr::memchr(0, decoded.as_bytes());
         self.lines_read +=
             memchr::memchr_iter(b'\n', &decoded.as_bytes()[..nul.unwrap_or(decoded.len())]).count();
-        if result != DecoderResult::InputEmpty || nul.is_some() {
+        if nul.is_some() {
+            return Err(Error::Nul { line: self.lines_read + 1 });
+        }
+        if result != DecoderResult::InputEmpty {
             return Err(Error::Encoding { encoding: decoder.encoding().name(), line: self.lines_read + 1 });
         }
         self.text.push_str(&decoded);

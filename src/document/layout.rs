@@ -10,6 +10,7 @@ use super::wrap::{Page, Wrap};
 /// How many lines are weighed ahead of the one in question, and how many behind it.
 const AHEAD: usize = 32;
 const BEHIND: usize = 12;
+const LONGEST_VERSE_LINE: usize = 11;
 
 /// How a line's text meets the next line's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +47,8 @@ pub struct Layout {
     indents: Option<(usize, usize)>,
     /// The lines of the poem so far, and their length if they have one.
     verse: (usize, Option<usize>),
+    /// The poem has a blank line after each of its lines.
+    double_spaced: bool,
 }
 
 impl Layout {
@@ -66,6 +69,7 @@ impl Layout {
     pub fn judge(&mut self, window: &[Line]) -> Verdict {
         let line = &window[0];
         let verdict = match self.lines {
+            _ if !line.is_text() && self.double_spaced && self.joined == Join::Pause => text(Join::Pause),
             _ if !line.is_text() => Verdict { is_heading: self.after_heading, join: Join::End },
             _ if line.unfinished => text(Join::Wrap),
             Lines::Paragraph => text(Join::End),
@@ -109,10 +113,11 @@ impl Layout {
         if self.wrap.is_some_and(|wrap| wrap.fills(line)) {
             return self.wrapped(window);
         }
-        if self.is_title(window, regular) {
+        self.double_spaced = is_double_spaced(window);
+        if !self.double_spaced && self.is_title(window, regular) {
             HEADING
-        } else if regular.is_some() || is_irregular_verse(window) {
-            self.verse = (0, regular.map(|_| line.length));
+        } else if regular.is_some() || self.double_spaced || is_irregular_verse(window, self.after_heading) {
+            self.verse = (0, (regular.is_some() || self.double_spaced).then_some(line.length));
             self.verse_line(window)
         } else if is_short_heading(window) {
             HEADING
@@ -138,20 +143,26 @@ impl Layout {
         let is_whole_poem = |line: &Line| [20, 28, 40, 56].contains(&line.length) && line.particles < 3;
         (self.after_heading && is_author(line))
             || (could_be_title(line, 19)
-                && (regular_verse(rest).is_some() || (is_author(next) && rest.len() > 1)))
-            || (could_be_title(line, 13) && is_whole_poem(next) && line.length != 10 && line.length != 8)
+                && (regular_verse(rest).is_some()
+                    || is_double_spaced(rest)
+                    || (is_author(next) && rest.len() > 1)))
+            || (could_be_title(line, 13) && is_whole_poem(next) && headings::names_an_occasion(line))
             || (!self.after_heading
                 && could_be_title(line, 12)
                 && (headings::names_a_tune(line) || (line.printed > line.length && line.widest_space == 0))
-                && is_irregular_verse(rest))
+                && is_irregular_verse(rest, true))
     }
 
     fn verse_line(&mut self, window: &[Line]) -> Verdict {
         self.verse.0 += 1;
         let (count, length) = self.verse;
         let is_verse = |next: &Line| {
-            next.is_text() && !next.is_item && length.map_or(next.length <= 9, |length| next.length == length)
+            next.is_text()
+                && !next.is_item
+                && length.map_or(next.length <= LONGEST_VERSE_LINE, |length| next.length == length)
         };
+        let window =
+            &window[usize::from(self.double_spaced && window.get(1).is_some_and(|next| !next.is_text()))..];
         let title_follows = window.get(2).is_some_and(is_author) && (length.is_none() || count % 2 == 0);
         text(if window.get(1).is_some_and(is_verse) && !title_follows { Join::Pause } else { Join::End })
     }
@@ -221,26 +232,38 @@ fn regular_verse(window: &[Line]) -> Option<usize> {
         5 | 7 if window.get(count).is_none_or(|next| !next.is_text()) => 2,
         3..=7 => 4,
         8 | 12 if window[0].widest_space > 0 || window[0].has_stop => 2,
-        8 | 12 | 16 if particle_share(window[..count].iter()) < PROSE => 4,
+        8 | 12 if particle_share(window[..count].iter()) < PROSE => 4,
         _ => return None,
     };
     let is_contents = window[..count].iter().filter(|line| headings::is_evident(line)).count() * 2 > count;
-    let is_prose = length >= 10 && particle_share(window[..count].iter()) >= 3 * PROSE;
+    // Short paragraphs are now and then as long as couplets, but they speak, or have longer neighbours.
+    let is_prose = length >= 8
+        && (particle_share(window[..count].iter()) >= 3 * PROSE
+            || window[..count].iter().any(|line| line.words.contains('曰'))
+            || (count < 4 && window.get(count).is_some_and(|next| next.length > length)));
     (count >= least && !is_contents && !is_prose).then_some(count)
 }
 
+/// Whether the window begins with lines of five or seven characters, each followed by a blank line.
+fn is_double_spaced(window: &[Line]) -> bool {
+    let is_spaced =
+        |pair: &[Line]| pair[0].length == window[0].length && pair.get(1).is_none_or(|next| !next.is_text());
+    window.len() >= 7 && matches!(window[0].length, 5 | 7) && window.chunks(2).take(4).all(is_spaced)
+}
+
 /// Whether the window begins with the short, uneven lines of a ci or a ballad.
-fn is_irregular_verse(window: &[Line]) -> bool {
-    let lines =
-        window.iter().take_while(|line| line.is_text() && !line.is_item && (1..=9).contains(&line.length));
-    let (count, length) = lines.fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.length));
-    count >= 4 && length <= 7 * count && length > 3 * count
+fn is_irregular_verse(window: &[Line], has_title: bool) -> bool {
+    let is_short =
+        |line: &&Line| line.is_text() && !line.is_item && (1..=LONGEST_VERSE_LINE).contains(&line.length);
+    let (count, length) =
+        window.iter().take_while(is_short).fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.length));
+    count >= 4 && length > 3 * count && length <= count * if has_title { 9 } else { 7 }
 }
 
 /// Whether the first line is a short heading over a longer text.
 fn is_short_heading(window: &[Line]) -> bool {
     let line = &window[0];
-    let longest = if headings::names_a_genre(line) { 14 } else { 7 };
     let below = window[1..].iter().filter(|next| next.is_text());
-    could_be_title(line, longest) && below.take(4).any(|next| next.length > line.length.max(7))
+    could_be_title(line, if headings::names_a_genre(line) { 14 } else { 7 })
+        && below.take(4).any(|next| next.length > (2 * line.length).clamp(7, 16))
 }

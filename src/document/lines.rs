@@ -125,6 +125,10 @@ impl LineReader {
             (Kind::Transparent, _) if text[..end].trim_end() == "¶" => line.kind = Kind::Transparent,
             _ => {}
         }
+        // The text does not wait for ever across markup, which would have to be held in memory.
+        if line.kind == Kind::Transparent && self.measured - self.read > 64 * PART {
+            line.kind = Kind::Blank;
+        }
         if unfinished && line.content.is_empty() && !self.last.1 {
             line.kind = Kind::Text;
         }

@@ -46,6 +46,8 @@ pub enum Error {
         "line {line} is not {encoding} text; name its encoding with --encoding, such as gb18030, big5 or utf-16le"
     )]
     Encoding { encoding: &'static str, line: usize },
+    #[error("line {line} holds a NUL byte; if the file is UTF-16 text, pass --encoding utf-16le or utf-16be")]
+    Nul { line: usize },
     #[error("unknown encoding {0:?}; try gb18030, big5 or utf-16le")]
     UnknownEncoding(String),
     #[error("malformed {form} at line {line}: {reason}")]

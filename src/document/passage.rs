@@ -65,6 +65,14 @@ impl Passage {
         &rest[..rest.partition_point(|placed| placed.index == index)]
     }
 
+    /// The bytes from the first place where a new mark could go to the last.
+    pub(super) fn extent(&self) -> Range<usize> {
+        let (first, last) = (self.text.body().start, self.text.body().end - 1);
+        let (start, end) = (self.spans[first].start, self.spans[last].end);
+        let start = self.placed_at(first).first().map_or(start, |placed| placed.span.start.min(start));
+        start..self.placed_at(last).last().map_or(end, |placed| placed.span.end.max(end))
+    }
+
     /// Where to write those of `marks` (one for each character) that the source lacks, in order.
     pub fn insertions(&self, marks: &[Marks]) -> Vec<Insertion> {
         let (mut insertions, mut depth) = (Vec::new(), 0);

@@ -54,11 +54,12 @@ pub fn stream(
                         builder.end();
                     }
                     let end = builder.open_from().map_or(read, |open| open.min(read));
-                    if end > sent && is_wanted {
-                        let source = input.text[sent - base..end - base].to_owned();
-                        is_wanted =
-                            sink(Event::Section(Section { source, passages: builder.take_before(end) }));
-                        sent = end;
+                    if end > sent {
+                        for (end, passages) in groups(builder.take_before(end), end) {
+                            let source = input.text[sent - base..end - base].to_owned();
+                            is_wanted = is_wanted && sink(Event::Section(Section { source, passages }));
+                            sent = end;
+                        }
                     }
                 }
                 is_wanted
@@ -79,6 +80,25 @@ pub fn stream(
         }
         input.fill()?;
     }
+}
+
+/// Parts passages that lie before `end` into sections, each with the offset at which it ends.
+/// One huge field or text node comes all at once, and would otherwise go to one core.
+fn groups(mut passages: Vec<Passage>, end: usize) -> Vec<(usize, Vec<Passage>)> {
+    passages.sort_by_cached_key(|passage| passage.extent().start);
+    let (mut groups, mut group) = (Vec::new(), Vec::new());
+    let (mut characters, mut reach) = (0, 0);
+    for passage in passages {
+        let extent = passage.extent();
+        if characters >= SECTION_CHARS && extent.start >= reach {
+            groups.push((extent.start, std::mem::take(&mut group)));
+            characters = 0;
+        }
+        (characters, reach) = (characters + passage.text.len(), reach.max(extent.end));
+        group.push(passage);
+    }
+    groups.push((end, group));
+    groups
 }
 
 struct Reader<'a> {

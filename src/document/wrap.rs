@@ -110,6 +110,13 @@ impl<'a> Page<'a> {
         let has_run =
             window.windows(2).any(|pair| pair.iter().all(|line| line.is_text() && wrap.fills(line)));
         let is_indented = window.windows(2).any(|pair| ends(pair) && pair[0].indent > pair[1].indent);
+        let ends_in_runover = |lines: &[Line]| {
+            ends(lines)
+                && lines[1].length > 7
+                && !VERSE_WIDTHS.contains(&lines[1].length)
+                && !lines[2].is_text()
+        };
+        let is_spaced = window.windows(3).any(ends_in_runover);
         let is_prose = particle_share(full) >= PROSE;
         let could_be_verse = VERSE_WIDTHS.contains(&width) || (window[0].widest_space > 0 && !is_prose);
         let follows_heading = self.behind.back().is_some_and(headings::is_evident);
@@ -118,7 +125,7 @@ impl<'a> Page<'a> {
             2.. if earlier.is_some_and(|earlier| earlier.full.abs_diff(wrap.full) <= slack) => true,
             1 => has_tail && total <= 2 && !could_be_verse && (is_indented || follows_heading),
             _ if count * 5 < total * 2 => false,
-            _ if is_indented && !has_run => true,
+            _ if (is_indented || is_spaced) && !has_run => true,
             _ if could_be_verse => is_prose && has_run && (has_tail || (width > 14 && count > 2)),
             _ if has_tail => is_prose || is_indented || (has_run && width < 40),
             _ => is_prose && count > 2,

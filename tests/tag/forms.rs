@@ -51,7 +51,7 @@ fn nothing_goes_inside_a_word_a_number_a_url_or_a_cluster() {
 #[test]
 fn new_marks_take_their_places_among_old_ones() {
     check(Form::Plain, "子曰⟦：⟧《詩》可以興乎⟦？⟧");
-    check(Form::Plain, "子曰⟦：⟧「⟦《⟧論語⟦》⟧可讀乎⟦？⟧」");
+    check(Form::Plain, "子曰⟦：⟧「夫⟦《⟧論語⟦》⟧可讀乎⟦？⟧」");
     check(Form::Plain, "吾讀《尚書也》⟦。⟧其言曰⟦：⟧\"可以興乎⟦？⟧\"");
     check(Form::Plain, "仁者也,義者也……禮者也——");
 }
@@ -141,6 +141,7 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(message("{\"body\":\"仁\"}\n", Form::Jsonl).ends_with("--field (found \"body\")"));
     assert!(message("id,body\n1,仁\n", Form::Csv).ends_with("--field (found \"id\", \"body\")"));
     assert!(message("id,text\n1,\"仁\n2,義\n", Form::Csv).starts_with("malformed CSV at line 2"));
+    assert!(message("a\n仁\0", Form::Plain).starts_with("line 2 holds a NUL byte"));
     assert!(message("id,text\n1,仁,義\n", Form::Csv).contains("more fields"));
     assert!(matches!(refusal(&"[".repeat(100_000), &in_form(Form::Json)), Error::TooDeep { .. }));
     assert!(matches!(refusal(&"<a>".repeat(100_000), &in_form(Form::Xml)), Error::TooDeep { .. }));

@@ -64,6 +64,7 @@ fn a_poem_is_one_text_however_it_is_laid_out() {
         assert_eq!(read(&format!("{heading}{}\n", POEM.replace('/', "\n"))), [POEM], "{heading}");
     }
     assert_eq!(read(&POEM.replace('/', " ")), [POEM]);
+    assert_eq!(read(&format!("靜夜思\n\n{}\n\n{}", POEM.replace('/', "\n\n"), PROSE[0])), [POEM, PROSE[0]]);
     assert_eq!(read("靜夜思\n床前明月光　疑是地上霜\n舉頭望明月　低頭思故鄉"), [POEM]);
     assert_eq!(
         read("床前明月光疑是地上霜\n舉頭望明月低頭思故鄉"),
@@ -78,6 +79,10 @@ fn a_ci_has_uneven_lines() {
     for (heading, ci) in [
         ("憶江南\n白居易\n", "江南好/風景舊曾諳/日出江花紅勝火/春來江水綠如藍/能不憶江南"),
         ("", "昨夜雨疏風驟/濃睡不消殘酒/試問捲簾人/卻道海棠依舊/知否/知否/應是綠肥紅瘦"),
+        (
+            "將進酒\n李白\n",
+            "君不見黃河之水天上來/奔流到海不復回/君不見高堂明鏡悲白髮/朝如青絲暮成雪/人生得意須盡歡",
+        ),
         ("相見歡\n", "無言獨上西樓/月如鉤/寂寞梧桐深院鎖清秋/剪不斷/理還亂/是離愁/別是一般滋味在心頭"),
         ("", "林花謝了春紅/太匆匆/無奈朝來寒雨晚來風/胭脂淚/相留醉/幾時重/自是人生長恨水長東"),
         ("", "簾外雨潺潺/春意闌珊/羅衾不耐五更寒/夢裏不知身是客/一晌貪歡"),
@@ -174,4 +179,16 @@ fn a_wrap_is_still_found_once_the_text_has_marks() {
         read(&marked).iter().map(|text| crate::support::without_marks(text)).collect::<Vec<_>>(),
         PROSE
     );
+}
+
+#[test]
+fn short_paragraphs_as_long_as_couplets_are_not_verse() {
+    let lines = [
+        PROSE[0],
+        "子曰溫故而知新可為師",
+        "孟懿子問孝子對曰無違",
+        PROSE[1],
+        "以字不成八字不是如是我聞早落第二",
+    ];
+    assert_eq!(read(&lines.join("\n")), lines);
 }

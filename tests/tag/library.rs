@@ -93,3 +93,12 @@ fn a_finished_text_gains_no_doubtful_stop_but_its_patches_do() {
         format!("{finished}{}", patch.replace('兮', "兮，"))
     );
 }
+
+#[test]
+fn a_huge_field_or_text_node_is_shared_out_too() {
+    let (input, expected) = ("是也子曰可讀乎".repeat(30_000), "是也。子曰：「可讀乎？」".repeat(30_000));
+    for frame in ["<p>…</p>", r#"{"text":"…"}"#, r#"[{"paragraphs":["…"]}]"#] {
+        let (_, largest) = calls(&frame.replace('…', &input), &frame.replace('…', &expected));
+        assert!(largest < 24_000, "{frame}: {largest}");
+    }
+}
