@@ -1,5 +1,6 @@
-//! Files that appear whole or not at all.
+//! Files that appear whole or not at all, and cells that stay text.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -44,4 +45,11 @@ pub fn write_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
     output.write_all(bytes)?;
     output.file.as_file().sync_all()?;
     output.commit()
+}
+
+/// A cell that a spreadsheet will not take for a formula.
+pub(crate) fn inert(cell: &str) -> Cow<'_, str> {
+    let is_formula = cell.starts_with(['\t', '\r'])
+        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{cell}").into() } else { cell.into() }
 }

@@ -92,7 +92,7 @@ fn sheet(rows: &[Row]) -> io::Result<Vec<u8>> {
 }
 
 fn write_page(rows: &[Row], output: &mut impl Write) -> io::Result<()> {
-    output.write_all(include_bytes!("report.html"))?;
+    output.write_all(concat!(include_str!("../head.html"), include_str!("report.html")).as_bytes())?;
     for Row { file, remark } in rows {
         let Remark { line, column, kind, before, found, suggested, after, .. } = remark;
         let [file, before, found, suggested, after] =

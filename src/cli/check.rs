@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 use judou::check::{self, Checker, Format, Report};
-use judou::document::{self, Document, Encoding, Form, Lines, ReadOptions};
+use judou::document::{self, Document, ReadOptions};
 use rayon::prelude::*;
 
 use super::model_args::ModelArgs;
+use super::read_args::ReadArgs;
 
 /// Small files are checked together, about this many bytes at a time, to keep every core busy.
 const GROUP_BYTES: usize = 1 << 20;
@@ -35,18 +36,8 @@ pub struct Args {
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// What the line breaks of plain text mean
-    #[arg(long, value_enum, default_value_t)]
-    lines: Lines,
-    /// The encoding of inputs without a byte-order mark, such as gb18030 or big5 [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
-    /// The JSON key or CSV column that holds the text [default: text, content, paragraphs or para]
-    #[arg(long, value_name = "NAME")]
-    field: Option<String>,
-    /// The form of the input [default: by its extension or its first line]
-    #[arg(long, value_enum)]
-    form: Option<Form>,
+    #[command(flatten)]
+    read: ReadArgs,
 }
 
 fn probability(text: &str) -> Result<f32, &'static str> {
@@ -64,8 +55,7 @@ struct Run {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options =
-        ReadOptions { lines: args.lines, encoding: args.encoding, field: args.field, form: args.form };
+    let options = args.read.options();
     let checker = Checker::new(args.model.load()?).with_threshold(args.threshold);
     let mut run =
         Run { checker, report: Report::default(), checked: 0, unpunctuated: 0, passed_over: 0, failed: 0 };

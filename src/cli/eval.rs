@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use judou::document::{Encoding, Form, Lines, ReadOptions};
+use judou::document::ReadOptions;
 use judou::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};
-use judou::model::lm::LanguageModel;
-use judou::model::rescore::Rescorer;
-use judou::model::{self, Model};
+use judou::model::Model;
+
+use super::model_args;
+use super::read_args::ReadArgs;
 
 /// How many of a tool's changes to the characters are listed on standard error.
 const CHANGES_SHOWN: usize = 5;
@@ -23,6 +24,7 @@ Examples:
   judou eval testsets/ --report report/
   judou eval gold.txt --model builtin --model runs/mine
   judou eval gold.txt --predicted other-tool.txt")]
+#[command(mut_arg("lines", |lines| lines.default_value("paragraph")))]
 pub struct Args {
     /// Punctuated files or folders
     #[arg(required = true)]
@@ -58,26 +60,15 @@ pub struct Args {
     /// The seed of those draws
     #[arg(long, value_name = "N", default_value_t = Bootstrap::default().seed)]
     seed: u64,
-    /// What the line breaks of plain text mean
-    #[arg(long, value_enum, default_value_t = Lines::Paragraph)]
-    lines: Lines,
-    /// The encoding of files without a byte-order mark [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
-    /// The JSON key or CSV column that holds the text
-    #[arg(long, value_name = "NAME")]
-    field: Option<String>,
-    /// The form of the files [default: by extension or first line]
-    #[arg(long, value_enum)]
-    form: Option<Form>,
+    #[command(flatten)]
+    read: ReadArgs,
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if args.model.is_empty() && (args.predicted.is_empty() || args.lm.is_some()) {
         args.model.push("builtin".into());
     }
-    let options =
-        ReadOptions { lines: args.lines, encoding: args.encoding, field: args.field.take(), form: args.form };
+    let options = args.read.options();
     let (mut gold, errors) = Gold::read(&args.gold, &options);
     errors.iter().for_each(|error| eprintln!("judou: {error}"));
     if gold.characters() == 0 {
@@ -123,10 +114,8 @@ fn systems(args: &Args, gold: &Gold, options: &ReadOptions) -> anyhow::Result<Ve
 
 /// A model, with the name that it has in the tables.
 fn load(name: &str, lm: Option<&str>) -> anyhow::Result<(String, Arc<dyn Model>)> {
-    let model = model::load(name)?;
-    let Some(lm) = lm else { return Ok((name.into(), model)) };
-    let rescorer = Rescorer::new(model, LanguageModel::open(&model::open_checkpoint(lm)?)?);
-    Ok((format!("{name} + {lm}"), Arc::new(rescorer)))
+    let label = lm.map_or_else(|| name.into(), |lm| format!("{name} + {lm}"));
+    Ok((label, model_args::load(name, lm)?))
 }
 
 fn list_changes(evaluation: &Evaluation) {

@@ -4,6 +4,7 @@ mod check;
 mod eval;
 mod info;
 mod model_args;
+mod read_args;
 mod serve;
 mod tag;
 mod train;

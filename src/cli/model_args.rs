@@ -18,8 +18,13 @@ pub struct ModelArgs {
 
 impl ModelArgs {
     pub fn load(&self) -> anyhow::Result<Arc<dyn Model>> {
-        let model = model::load(&self.model)?;
-        let Some(name) = &self.lm else { return Ok(model) };
-        Ok(Arc::new(Rescorer::new(model, LanguageModel::open(&model::open_checkpoint(name)?)?)))
+        load(&self.model, self.lm.as_deref())
     }
+}
+
+/// The model called `name`, rescored by the language model `lm` if there is one.
+pub fn load(name: &str, lm: Option<&str>) -> anyhow::Result<Arc<dyn Model>> {
+    let model = model::load(name)?;
+    let Some(lm) = lm else { return Ok(model) };
+    Ok(Arc::new(Rescorer::new(model, LanguageModel::open(&model::open_checkpoint(lm)?)?)))
 }

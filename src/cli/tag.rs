@@ -8,10 +8,11 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use judou::decode::MarkSet;
-use judou::document::{self, Encoding, Form, FoundFile, Lines, ReadOptions};
+use judou::document::{self, Form, FoundFile};
 use judou::punctuator::{Counts, Destination, Format, Progress, Punctuator};
 
 use super::model_args::ModelArgs;
+use super::read_args::ReadArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -37,31 +38,16 @@ pub struct Args {
     /// Which marks to write
     #[arg(long, value_enum, default_value_t)]
     marks: MarkSet,
-    /// What the line breaks of plain text mean
-    #[arg(long, value_enum, default_value_t)]
-    lines: Lines,
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// The encoding of inputs without a byte-order mark, such as gb18030 or big5 [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
-    /// The JSON key or CSV column that holds the text [default: text, content, paragraphs or para]
-    #[arg(long, value_name = "NAME")]
-    field: Option<String>,
-    /// The form of the input [default: by its extension or its first line]
-    #[arg(long, value_enum)]
-    form: Option<Form>,
+    #[command(flatten)]
+    read: ReadArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options = ReadOptions {
-        lines: args.lines,
-        encoding: args.encoding,
-        field: args.field.clone(),
-        form: args.form,
-    };
-    let punctuator = Punctuator::new(args.model.load()?).with_marks(args.marks).with_options(options);
+    let punctuator =
+        Punctuator::new(args.model.load()?).with_marks(args.marks).with_options(args.read.options());
     if let Some(text) = &args.text {
         punctuator.punctuate_stream(text.as_bytes(), io::stdout(), args.format)?;
         if args.format == Format::Text && !text.ends_with('\n') {

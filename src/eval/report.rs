@@ -9,11 +9,10 @@ use super::metrics::{Class, Figures, View};
 use super::mistakes::{Kind, Mistake};
 use super::tables::{self, Table};
 use super::{Error, Evaluation, svg};
-use crate::output::AtomicFile;
+use crate::output::{AtomicFile, inert};
 
 /// How many of a system's mistakes the page shows in each list.
 const SHOWN: usize = 25;
-const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 impl Evaluation<'_> {
     /// Writes `report.html`, `metrics.json`, `classes.csv`, `confusion.csv`, `confusion.svg` and `errors.csv`.
@@ -94,7 +93,11 @@ impl Evaluation<'_> {
             systems => systems.map(|(number, system)| self.section(number, system)).collect::<Value>(),
         };
         // The name's ending turns on HTML escaping.
-        let page = Environment::new().render_named_str("report.html", include_str!("report.html"), content);
+        let page = Environment::new().render_named_str(
+            "report.html",
+            concat!(include_str!("../head.html"), include_str!("report.html")),
+            content,
+        );
         page.expect("the template is sound")
     }
 
@@ -158,11 +161,6 @@ impl<'a> Sheet<'a> {
     }
 
     fn row(&mut self, cells: &[&str]) -> io::Result<()> {
-        Ok(self.0.write_record(cells.iter().map(|cell| inert(cell)))?)
+        Ok(self.0.write_record(cells.iter().map(|cell| inert(cell).into_owned()))?)
     }
-}
-
-fn inert(cell: &str) -> Vec<u8> {
-    let is_formula = cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(FORMULA_SIGNS);
-    [if is_formula { "'" } else { "" }, cell].concat().into()
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::{InsertedMark, Punctuated};
 use crate::document::{Position, Section};
+use crate::output::inert;
 
 /// A line longer than this many bytes is listed in parts.
 const LONGEST_LINE: usize = 1 << 20;
@@ -18,7 +19,7 @@ const CONTEXT: usize = 8;
 const DOUBTFUL: [f32; 2] = [0.8, 0.5];
 
 const CSV_HEADER: &str = "file,line,byte,char,mark,confidence,runner_up,runner_up_confidence,before,after\n";
-const HTML_HEAD: &str = include_str!("page.html");
+const HTML_HEAD: &str = concat!(include_str!("../head.html"), include_str!("page.html"));
 
 /// What to write.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -229,11 +230,4 @@ impl<W: Write> Listing<W> {
         }
         output.write_all(encode_text(&text[written..]).as_bytes())
     }
-}
-
-/// A cell that a spreadsheet will not take for a formula.
-fn inert(cell: &str) -> std::borrow::Cow<'_, str> {
-    let is_formula = cell.starts_with(['\t', '\r'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
