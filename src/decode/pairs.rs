@@ -39,6 +39,32 @@ impl Open {
     }
 }
 
+/// The kinds of new mark that have a place at one character.
+#[derive(Clone, Copy)]
+struct Allowed {
+    open_quote: bool,
+    open_title: bool,
+    close_title: bool,
+    close_quote: bool,
+}
+
+impl Allowed {
+    /// `in_title` says that a title of the user's is open before character `i`.
+    fn at(text: &Text, i: usize, in_title: bool) -> Self {
+        let own = text.marks[i];
+        let before = (i == 0 || text.gaps[i - 1] != Gap::Settled) && !in_title;
+        let after = text.gaps[i] != Gap::Settled;
+        let is_titled = in_title || own.open_title;
+        Self {
+            open_quote: before && own.open_quotes == 0,
+            open_title: before && !is_titled,
+            close_title: after && !is_titled && !own.close_title,
+            // Outside a title or at its end, but not after a stray 》.
+            close_quote: after && own.close_quotes == 0 && is_titled == own.close_title,
+        }
+    }
+}
+
 /// The best way to reach a state: its log-odds, the state before, and the marks between.
 type Arrival = (f32, u8, Marks);
 const UNREACHED: f32 = f32::NEG_INFINITY;
@@ -53,20 +79,24 @@ pub fn insert(text: &Text, scores: &[Scores], thresholds: &Thresholds, marks: &m
     for i in 0..text.body().end {
         let own = text.marks[i];
         own_depth = own_depth.saturating_add(own.open_quotes);
-        in_own_title |= own.open_title;
-        // A new pair never holds one of the user's: it would cross it or change its glyph.
-        if own.open_quotes > 0 || own.open_title {
+        // A new quotation may hold a whole title of the user's. Any other new pair around one of
+        // the user's marks would cross it or change its glyph.
+        if own.open_quotes > 0 || (own.open_title && in_own_title) {
             best[1..].fill(UNREACHED);
+        } else if own.open_title {
+            best.iter_mut().skip(1).step_by(2).for_each(|in_title| *in_title = UNREACHED);
         }
-        if i >= text.context.0 && !in_own_title {
-            list_moves(text, i, &scores[i], thresholds, &mut moves);
+        let allowed = Allowed::at(text, i, in_own_title);
+        in_own_title |= own.open_title;
+        if i >= text.context.0 {
+            list_moves(allowed, &scores[i], thresholds, &mut moves);
             if moves.len() > 1 {
                 let arrivals = advance(&best, &moves, MAX_DEPTH.saturating_sub(own_depth));
                 best = arrivals.map(|arrival| arrival.0);
                 trail.push((i, arrivals));
             }
         }
-        if own.close_quotes > 0 || own.close_title {
+        if own.close_quotes > 0 || (own.close_title && !in_own_title) {
             best[1..].fill(UNREACHED);
         }
         if marks[i].stop.is_some() {
@@ -106,14 +136,8 @@ fn advance(best: &[f32; STATES], moves: &[(Marks, f32)], room: u8) -> [Arrival; 
     arrivals
 }
 
-/// Every combination of new marks worth trying at character `i`, with its log-odds against none.
-fn list_moves(
-    text: &Text,
-    i: usize,
-    scores: &Scores,
-    thresholds: &Thresholds,
-    moves: &mut Vec<(Marks, f32)>,
-) {
+/// Every combination of new marks worth trying at a character, with its log-odds against none.
+fn list_moves(allowed: Allowed, scores: &Scores, thresholds: &Thresholds, moves: &mut Vec<(Marks, f32)>) {
     moves.clear();
     moves.push((Marks::default(), 0.0));
     let mut branch = |options: &[(Marks, f32)], none: f32, bonus: f32| {
@@ -127,22 +151,24 @@ fn list_moves(
             }
         }
     };
-    let (own, none) = (text.marks[i], Marks::default());
+    let none = Marks::default();
     let (quote, title) = (thresholds.quote_bonus, thresholds.title_bonus);
-    if (i == 0 || text.gaps[i - 1] != Gap::Settled) && own.open_quotes == 0 {
+    if allowed.open_quote {
         branch(&[(Marks { open_quotes: 1, ..none }, scores.open_quote)], 1.0 - scores.open_quote, quote);
+    }
+    if allowed.open_title {
         branch(&[(Marks { open_title: true, ..none }, scores.open_title)], 1.0 - scores.open_title, title);
     }
-    if text.gaps[i] != Gap::Settled && !own.close_title {
+    if allowed.close_title {
         branch(&[(Marks { close_title: true, ..none }, scores.close_title)], 1.0 - scores.close_title, title);
-        if own.close_quotes == 0 {
-            let single =
-                scores.closing[Closing::AfterStop as usize] + scores.closing[Closing::BeforeStop as usize];
-            let closings = [
-                (Marks { close_quotes: 1, ..none }, single),
-                (Marks { close_quotes: 2, ..none }, scores.closing[Closing::Double as usize]),
-            ];
-            branch(&closings, scores.closing[Closing::None as usize], quote);
-        }
+    }
+    if allowed.close_quote {
+        let single =
+            scores.closing[Closing::AfterStop as usize] + scores.closing[Closing::BeforeStop as usize];
+        let closings = [
+            (Marks { close_quotes: 1, ..none }, single),
+            (Marks { close_quotes: 2, ..none }, scores.closing[Closing::Double as usize]),
+        ];
+        branch(&closings, scores.closing[Closing::None as usize], quote);
     }
 }

@@ -50,7 +50,14 @@ fn nothing_goes_inside_a_word_a_number_a_url_or_a_cluster() {
 
 #[test]
 fn new_marks_take_their_places_among_old_ones() {
-    check(Form::Plain, "子曰⟦：⟧《詩》可以興乎⟦？⟧");
+    check(Form::Plain, "子曰⟦：「⟧《詩》可以興乎⟦？」⟧");
+    check(Form::Plain, "子曰⟦：「⟧汝讀《尚書》乎⟦？」⟧");
+    check(Form::Plain, "子曰⟦：「⟧汝讀《歸乎》⟦？」⟧");
+    check(Form::Plain, "子曰⟦：⟧汝讀《歸乎⟦？⟧集》⟦。⟧");
+    check(Form::Plain, "子曰⟦：⟧汝讀尚書》乎⟦？⟧");
+    check(Form::Plain, "子曰⟦：⟧「⟦《⟧論語⟦》⟧可讀乎⟦？⟧」");
+    check(Form::Plain, "子曰⟦：⟧「吾讀⟦《⟧論語⟦》⟧。」");
+    check(Form::Plain, "所謂「⟦《⟧論語⟦》⟧」者也⟦。⟧");
     check(Form::Plain, "子曰⟦：⟧「夫⟦《⟧論語⟦》⟧可讀乎⟦？⟧」");
     check(Form::Plain, "吾讀《尚書也》⟦。⟧其言曰⟦：⟧\"可以興乎⟦？⟧\"");
     check(Form::Plain, "仁者也,義者也……禮者也——");
