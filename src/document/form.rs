@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::{Error, xml};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -81,7 +81,16 @@ impl Form {
     }
 
     /// The form of an input that begins with `start`, by the options, its name, or its first line.
+    ///
+    /// Text that begins with a tag but does not declare itself XML is XML only if `start` is a
+    /// well-formed whole: what is copied from a web page is plain text, not a broken file.
     pub fn detect(start: &str, name: Option<&Path>, options: &ReadOptions) -> Self {
+        Self::of_start(start, name, options)
+            .unwrap_or_else(|| if xml::is_well_formed(start) { Self::Xml } else { Self::Plain })
+    }
+
+    /// The form, unless it takes the whole input to tell XML from a stray tag.
+    pub(super) fn of_start(start: &str, name: Option<&Path>, options: &ReadOptions) -> Option<Self> {
         let start = start.trim_start_matches('\u{feff}').trim_ascii_start();
         let first = start.split(['\n', '\r']).next().unwrap_or_default().trim_end();
         let is_kanripo = first.starts_with("#+")
@@ -90,17 +99,18 @@ impl Form {
             || first.ends_with('¶');
         let by_name = name.and_then(Self::of_path);
         match options.form.or(by_name.filter(|form| *form != Self::Plain)) {
-            Some(form) => form,
-            None if is_kanripo => Self::Kanripo,
-            None if by_name.is_some() && !first.starts_with("<?xml") => Self::Plain,
+            Some(form) => Some(form),
+            None if is_kanripo => Some(Self::Kanripo),
+            None if by_name.is_some() && !first.starts_with("<?xml") => Some(Self::Plain),
             None => Self::of_first_line(first, options),
         }
     }
 
-    fn of_first_line(first: &str, options: &ReadOptions) -> Self {
+    fn of_first_line(first: &str, options: &ReadOptions) -> Option<Self> {
         let mut signs = first.chars().filter(|c| !c.is_ascii_whitespace());
-        match (signs.next(), signs.next()) {
-            (Some('<'), Some(c)) if c.is_ascii_alphabetic() || matches!(c, '?' | '!') => Self::Xml,
+        Some(match (signs.next(), signs.next()) {
+            _ if first.starts_with("<?xml") || first.starts_with("<TEI") => Self::Xml,
+            (Some('<'), Some(c)) if c.is_ascii_alphabetic() || matches!(c, '?' | '!') => return None,
             (Some('{'), Some('"')) if serde_json::from_str::<IgnoredAny>(first).is_ok() => Self::Jsonl,
             (Some('{'), None | Some('"')) | (Some('['), None | Some('{' | '"')) => Self::Json,
             _ if options.field.is_some() => Self::Csv,
@@ -109,7 +119,7 @@ impl Form {
                 Self::Markdown
             }
             _ => Self::Plain,
-        }
+        })
     }
 
     /// Whether the form is read a line at a time, and so has no limit on its size.

@@ -65,7 +65,7 @@ impl<R: Read> Input<R> {
         }
     }
 
-    /// Reads as far as the first line, which tells the form.
+    /// Reads as far as it takes to tell the form, which is mostly one line.
     pub fn form(&mut self, name: Option<&Path>, options: &ReadOptions) -> Result<Form, Error> {
         let has_line = |text: &str| {
             let start = text.trim_start_matches('\u{feff}');
@@ -79,16 +79,24 @@ impl<R: Read> Input<R> {
         while !self.ended && !has_line(&self.text) {
             self.fill()?;
         }
+        if Form::of_start(&self.text, name, options).is_none() {
+            self.fill_whole(Form::Xml)?;
+        }
         Ok(Form::detect(&self.text, name, options))
     }
 
     pub fn into_whole(mut self, form: Form) -> Result<String, Error> {
+        self.fill_whole(form)?;
+        Ok(self.text)
+    }
+
+    fn fill_whole(&mut self, form: Form) -> Result<(), Error> {
         while !self.ended {
             self.fill()?;
             if self.text.len() > MAX_WHOLE_BYTES && !form.streams() {
                 return Err(Error::TooLarge { form });
             }
         }
-        Ok(self.text)
+        Ok(())
     }
 }

@@ -11,6 +11,7 @@ use super::wrap::{Page, Wrap};
 const AHEAD: usize = 32;
 const BEHIND: usize = 12;
 const LONGEST_VERSE_LINE: usize = 11;
+const SHORTEST_LONE_TEXT: usize = 4;
 
 /// How a line's text meets the next line's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,6 +75,7 @@ impl Layout {
             _ if line.unfinished => text(Join::Wrap),
             Lines::Paragraph => text(Join::End),
             Lines::Verse => text(Join::Pause),
+            _ if self.is_alone(window) => text(Join::End),
             Lines::Auto if !self.kanripo => self.guess(window),
             Lines::Auto | Lines::Wrapped => {
                 if self.joined == Join::End || self.wrap.is_none() {
@@ -85,6 +87,14 @@ impl Layout {
         };
         (self.joined, self.after_heading) = (verdict.join, verdict.is_heading);
         verdict
+    }
+
+    /// Whether the first line is all the text there is, and so heads nothing.
+    fn is_alone(&self, window: &[Line]) -> bool {
+        !self.kanripo
+            && self.behind.is_empty()
+            && window[0].length >= SHORTEST_LONE_TEXT
+            && next_text(window).is_empty()
     }
 
     /// Remembers a line that has been judged.

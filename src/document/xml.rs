@@ -89,6 +89,21 @@ pub fn read(builder: &mut Builder, text: &str, progress: Progress) -> Result<(),
     })
 }
 
+/// Whether the tags of `text` balance, with no text outside them.
+pub fn is_well_formed(text: &str) -> bool {
+    let (mut depth, mut is_enclosed) = (0, true);
+    let balanced = events(text, |event, span| {
+        match event {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            Event::Text(_) if depth == 0 => is_enclosed = text[span].trim().is_empty(),
+            _ => {}
+        }
+        is_enclosed
+    });
+    balanced.is_ok() && is_enclosed
+}
+
 /// Visits each event with its bytes, until `visit` gives false.
 fn events(text: &str, mut visit: impl FnMut(Event, Range<usize>) -> bool) -> Result<(), Error> {
     let body = text.trim_start_matches('\u{feff}');

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::guard::read_body;
 use super::refusal::{Answer, Refusal, json, parse};
-use super::{App, form_of_snippet, lanes};
+use super::{App, lanes};
 use crate::check::{Checker, DEFAULT_THRESHOLD, Remark};
 use crate::decode::MarkSet;
 use crate::document::{Document, Form, Lines, ReadOptions};
@@ -37,11 +37,6 @@ pub struct TagRequest {
 }
 
 impl TagRequest {
-    fn parse(body: &[u8]) -> Result<Self, Refusal> {
-        let request: Self = parse(body)?;
-        Ok(Self { form: request.form.or_else(|| form_of_snippet(&request.text)), ..request })
-    }
-
     /// Everything but the text.
     pub fn settings(&self) -> impl PartialEq + use<> {
         (self.marks, self.lines, self.form, self.field.clone())
@@ -57,11 +52,11 @@ impl TagRequest {
 async fn tag(State(app): State<Arc<App>>, body: Body) -> Answer {
     let body = read_body(body, app.max_request_mib).await?;
     if body.len() <= lanes::SMALL {
-        return app.lanes.tag(TagRequest::parse(&body)?).await;
+        return app.lanes.tag(parse(&body)?).await;
     }
     let model = app.model.clone();
     let job = move |body: &[u8]| {
-        let request = TagRequest::parse(body)?;
+        let request: TagRequest = parse(body)?;
         json(&request.punctuator(&model).annotate(&request.text)?)
     };
     app.lanes.run(body, job).await
@@ -91,7 +86,6 @@ async fn check(State(app): State<Arc<App>>, body: Body) -> Answer {
         if !(0.0..=1.0).contains(&threshold) {
             return Err(Refusal::bad_request("threshold must be from 0 to 1"));
         }
-        let form = form.or_else(|| form_of_snippet(&text));
         let document =
             Document::read(text.as_bytes(), None, &ReadOptions { lines, form, field, encoding: None })?;
         json(&Findings {

@@ -14,7 +14,6 @@ use axum::http::{Method, StatusCode, Uri};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 
-use crate::document::{Document, Form, ReadOptions};
 use crate::model::Model;
 use guard::Guard;
 use lanes::Lanes;
@@ -76,15 +75,4 @@ pub fn run(listener: TcpListener, model: Arc<dyn Model>, settings: Settings) -> 
         let listener = tokio::net::TcpListener::from_std(listener)?;
         Ok(axum::serve(listener.tap_io(|connection| drop(connection.set_nodelay(true))), router).await?)
     })
-}
-
-/// Text copied from a web page may begin with a tag and be no XML. It is plain text, not a broken file.
-fn form_of_snippet(text: &str) -> Option<Form> {
-    let start = text.trim_start_matches('\u{feff}').trim_start();
-    let is_unsure = start.starts_with('<') && !start.starts_with("<?xml") && !start.starts_with("<TEI");
-    let options = ReadOptions::default();
-    let is_broken = is_unsure
-        && Form::detect(text, None, &options) == Form::Xml
-        && Document::parse(text.into(), Form::Xml, &options).is_err();
-    is_broken.then_some(Form::Plain)
 }

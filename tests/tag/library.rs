@@ -102,3 +102,33 @@ fn a_huge_field_or_text_node_is_shared_out_too() {
         assert!(largest < 24_000, "{frame}: {largest}");
     }
 }
+
+#[test]
+fn a_lone_line_is_no_heading() {
+    for line in ["积石如玉列松如翠郎艳独绝世无其二", "郎艳独绝世无其二", "世无其二", "手不釋卷", "天下第一"]
+    {
+        for end in ["", "\n", "\r\n\r\n"] {
+            assert_eq!(rules().punctuate(&format!("{line}{end}")).unwrap(), format!("{line}。{end}"));
+        }
+    }
+    assert_eq!(rules().punctuate("卷一").unwrap(), "卷一");
+    assert_eq!(rules().punctuate("學而第一\n學而時習之也").unwrap(), "學而第一\n學而時習之也。");
+}
+
+#[test]
+fn text_that_starts_with_a_stray_tag_is_plain() {
+    let form = |text: &str| {
+        // The first read ends after the tag's line, as it may on a pipe.
+        let (first, rest) = text.as_bytes().split_at(text.find('\n').map_or(0, |at| at + 1));
+        document::Document::read(first.chain(rest), None, &Default::default()).map(|read| read.form())
+    };
+    for text in ["<p>仁者人也", "<br>\n仁者人也", "<br/>仁者人也", "<b>仁者</b>人也", "<p>仁者人也</q>"]
+    {
+        assert_eq!(form(text).unwrap(), document::Form::Plain, "{text}");
+        assert!(rules().punctuate(text).unwrap().contains("人也。"), "{text}");
+    }
+    assert_eq!(form("<div>\n<p>仁者人也</p>\n</div>\n").unwrap(), document::Form::Xml);
+    for declared in ["<?xml version=\"1.0\"?>\n<p>仁者", "<TEI>\n<p>仁者"] {
+        assert!(matches!(form(declared), Err(document::Error::Malformed { .. })));
+    }
+}

@@ -17,9 +17,9 @@ use axum::http::{Uri, header};
 use axum::routing::{get, post};
 use serde::{Deserialize, Serialize};
 
+use super::App;
 use super::guard::read_body;
 use super::refusal::{Answer, Refusal, json, parse};
-use super::{App, form_of_snippet};
 use crate::document::{Document, Form, Lines, ReadOptions};
 
 /// A saved file travels with an offset and a gap for each character, so it is this many times larger.
@@ -70,9 +70,7 @@ struct Reading {
 impl Reading {
     fn read(self, bytes: &[u8]) -> Result<Document, Refusal> {
         let encoding = self.encoding.map(|label| label.parse()).transpose()?;
-        let pasted = str::from_utf8(bytes).ok().filter(|_| self.name.is_empty());
-        let form = self.form.or_else(|| pasted.and_then(form_of_snippet));
-        let options = ReadOptions { lines: self.lines, encoding, field: self.field, form };
+        let options = ReadOptions { lines: self.lines, encoding, field: self.field, form: self.form };
         Ok(Document::read(bytes, Some(Path::new(&self.name)), &options)?)
     }
 }
