@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Speed and peak memory of judou on each form of input and output, and through each command."""
+"""Speed and peak memory of judou on each form of input and output, and through each command and call."""
 
 import csv
 import itertools
@@ -24,6 +24,7 @@ POEMS = 100_000
 FILES = 2_000
 CLIENTS = 4
 REQUEST = 2_000
+EXAMPLE = "examples/punctuate_lines"
 CORPORA = ("chinese-poetry", "chinese-classics", "Classical-Modern")
 
 
@@ -111,6 +112,9 @@ def cases(judou: Path, model: str) -> dict[str, Callable[[], harness.Cost]]:
         statuses = (0, 1) if line.startswith("check") else (0,)
         return partial(harness.run, [judou, *line.split(), "--model", model], stdin, statuses)
 
+    def library(way: str) -> Callable[[], harness.Cost]:
+        return partial(harness.run, [judou.parent / EXAMPLE, way, model], Path("plain.txt"))
+
     return {
         "Plain text": command("tag plain.txt"),
         "Standard input": command("tag", Path("plain.txt")),
@@ -124,6 +128,8 @@ def cases(judou: Path, model: str) -> dict[str, Callable[[], harness.Cost]]:
         "JSON Lines": command("tag records.jsonl"),
         "CSV": command("tag table.csv"),
         **{f"`--format {f}`": command(f"tag plain.txt --format {f}") for f in ("jsonl", "csv", "html")},
+        "Library, one batch": library("batch"),
+        "Library, a call a paragraph": library("each"),
         "`eval --report`": command("eval gold.txt --report report"),
         "`check`": command("check gold.txt"),
         "`serve`": partial(serve, judou, model),
@@ -137,6 +143,8 @@ def main() -> None:
     options.add_argument("--only", default="", help="a regular expression for the rows beside plain text")
     options.add_argument("--train", metavar="PRESET", help="also time one training step on all the corpora")
     args = harness.start(options)
+    if not (args.judou.parent / EXAMPLE).is_file():
+        options.error(f"{EXAMPLE} is not built; run cargo build --release --bins --examples")
     model = str(Path(args.model).resolve()) if Path(args.model).exists() else args.model
 
     with tempfile.TemporaryDirectory() as folder, chdir(folder):

@@ -17,7 +17,7 @@ from score import MARKS, STOPS
 
 ROOT = Path(__file__).resolve().parent.parent
 CLEAN = re.compile(f"[{HAN}{MARKS}]{{20,}}")
-NO_MARKS = str.maketrans("", "", MARKS)
+NO_MARKS = str.maketrans("", "", MARKS + "「」『』")
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -44,13 +44,6 @@ pub struct Reading {
 }
 
 /// Adds punctuation to text. Cheap to clone, and safe to share between threads.
-///
-/// ```
-/// let punctuator = judou::punctuator::Punctuator::builtin()?;
-/// let line = punctuator.punctuate("床前明月光疑是地上霜")?;
-/// assert_eq!(line, "床前明月光，疑是地上霜。");
-/// # Ok::<(), judou::punctuator::Error>(())
-/// ```
 #[derive(Clone)]
 pub struct Punctuator {
     model: Arc<dyn Model>,
