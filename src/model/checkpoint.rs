@@ -89,6 +89,10 @@ impl Checkpoint {
         C::deserialize(&self.info.config).map_err(|error| self.damaged(error))
     }
 
+    pub fn has(&self, tensor: &str) -> bool {
+        self.index.info(tensor).is_some()
+    }
+
     /// A tensor's bytes, uncopied. With `shape`, the tensor must have that shape.
     pub fn bytes<T: Element>(&self, name: &str, shape: Option<&[usize]>) -> Result<Bytes, Error> {
         let found = self

@@ -25,6 +25,8 @@ pub struct Config {
     pub pairs: usize,
     /// At most this many 1-, 2- and 3-grams have their breaks counted.
     pub counts: usize,
+    /// Whether to remember the line lengths of the training verse, as tune patterns.
+    pub patterns: bool,
     /// Units in each direction.
     pub hidden: usize,
     /// BiLSTM layers before the attention.
@@ -44,6 +46,7 @@ impl Default for Config {
             pair_dim: 32,
             pairs: 200_000,
             counts: 3_200_000,
+            patterns: true,
             hidden: 128,
             layers: 3,
             attention: Attention::Local,
@@ -100,6 +103,7 @@ impl Config {
         );
         parts.extend((self.pairs > 0).then(|| "pair embeddings".into()));
         parts.extend((self.counts > 0).then(|| "break counts".into()));
+        parts.extend(self.patterns.then(|| "tune patterns".into()));
         parts.join(", ")
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod inputs;
 pub(crate) mod memory;
 pub(crate) mod network;
 pub(crate) mod outputs;
+pub(crate) mod patterns;
 
 pub use config::{Attention, Config};
 
@@ -17,6 +18,7 @@ use crate::text::{Text, Vocabulary};
 use inputs::Window;
 use memory::Memory;
 use network::Network;
+use patterns::Patterns;
 
 pub const KIND: &str = "tagger";
 pub(crate) const CHARACTER_TABLE: &str = "characters";
@@ -33,6 +35,7 @@ pub struct Tagger {
     pub(crate) config: Config,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) memory: Memory,
+    pub(crate) patterns: Patterns,
     pub(crate) characters: Table,
     pub(crate) pairs: Table,
     network: Network<Vec<Quantised>>,
@@ -45,6 +48,7 @@ impl Tagger {
         let (vocabulary, memory) = (checkpoint.vocabulary()?, Memory::read(checkpoint)?);
         Ok(Self {
             info: checkpoint.info.clone(),
+            patterns: Patterns::read(checkpoint)?,
             characters: Table::read(checkpoint, CHARACTER_TABLE, vocabulary.size(), config.character_dim)?,
             pairs: Table::read(checkpoint, PAIR_TABLE, memory.pairs.count(), config.pair_dim)?,
             network: Network::new(&config, |name, shape| weights::read_layer(checkpoint, name, &shape))?,
@@ -93,7 +97,9 @@ impl Tagger {
 
 impl Model for Tagger {
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
-        self.run(texts, outputs::scores)
+        let mut scores = self.run(texts, outputs::scores)?;
+        texts.iter().zip(&mut scores).for_each(|(text, scores)| self.patterns.refine(text, scores));
+        Ok(scores)
     }
 
     fn info(&self) -> &Info {

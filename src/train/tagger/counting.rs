@@ -10,9 +10,10 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::corpus::{Corpus, Split};
+use crate::corpus::{Corpus, Genre, Split};
 use crate::model::tagger::Config;
 use crate::model::tagger::memory::{self, BUCKET, Counted, MAX_ORDER, Memory, SPARE_BITS, Slots};
+use crate::model::tagger::patterns::{Census, pattern_of};
 
 const FOLDS: usize = 8;
 const GAPS: usize = MAX_ORDER + 1;
@@ -77,6 +78,23 @@ impl Memories {
 
     pub fn for_passage(&self, passage: usize) -> &Memory {
         self.fold_of_passage.get(passage).map_or(&self.whole, |&fold| &self.without_fold[usize::from(fold)])
+    }
+}
+
+/// Adds the patterns of the training verse. Outside ci, a pattern met only once is no tune.
+pub fn count_patterns(corpus: &Corpus, census: &mut Census) {
+    let mut found = FxHashMap::<_, (u32, bool)>::default();
+    for entry in corpus.passages.iter().filter(|entry| entry.split == Split::Train) {
+        let genre = corpus.books[entry.book].genre;
+        if genre != Genre::Prose
+            && let Some(pattern) = pattern_of(&corpus.marks[entry.range.clone()])
+        {
+            let (count, is_ci) = found.entry(pattern).or_default();
+            (*count, *is_ci) = (*count + 1, *is_ci || genre == Genre::Ci);
+        }
+    }
+    for (pattern, (count, _)) in found.into_iter().filter(|&(_, (count, is_ci))| is_ci || count > 1) {
+        *census.entry(pattern).or_default() += count;
     }
 }
 

@@ -22,6 +22,7 @@ use crate::model::checkpoint::{Checkpoint, Writer};
 use crate::model::tagger::inputs::{Input, Window};
 use crate::model::tagger::network::{Network, OUTPUT_LAYER};
 use crate::model::tagger::outputs::{self, LOGITS};
+use crate::model::tagger::patterns::Patterns;
 use crate::model::tagger::{CHARACTER_TABLE, Config, KIND, PAIR_TABLE, Tagger};
 use crate::model::{self, Info, Model, TrainingRecord, weights};
 use crate::text::{Marks, Vocabulary};
@@ -45,6 +46,7 @@ pub(super) struct Tagging<'a> {
     vocabulary: Vocabulary,
     ids: Vec<u16>,
     memories: Memories,
+    patterns: Patterns,
     /// That of the model being fine-tuned, or a blank one.
     inherited: Info,
 }
@@ -62,8 +64,13 @@ impl<'a> Tagging<'a> {
             Some(base) => Memories::given(base.memory.clone()),
             None => Memories::gather(corpus, &ids, &config),
         };
+        let mut census = base.map(|base| base.patterns.census()).unwrap_or_default();
+        if config.patterns {
+            counting::count_patterns(corpus, &mut census);
+        }
+        let patterns = Patterns::new(&census);
         let inherited = base.map(|base| base.info().clone()).unwrap_or_default();
-        let task = Self { job, corpus, config, vocabulary, ids, memories, inherited };
+        let task = Self { job, corpus, config, vocabulary, ids, memories, patterns, inherited };
         let parameters = match &start {
             Some((checkpoint, base)) => task.inherited_parameters(checkpoint, base)?,
             None => task.random_parameters(),
@@ -137,6 +144,7 @@ impl<'a> Tagging<'a> {
         let mut writer = Writer::default();
         writer.add_vocabulary(&self.vocabulary);
         self.memories.whole.write(&mut writer);
+        self.patterns.write(&mut writer);
         parameters.write(&mut writer);
         let marks_any = |has: fn(&Marks) -> bool| self.corpus.marks.iter().any(has);
         let pairs = [
@@ -264,7 +272,11 @@ impl Task for Tagging<'_> {
         let calibrated = |rows: &Vec<[f32; LOGITS]>| {
             rows.iter().map(|row| outputs::scores(&calibration.apply(row))).collect()
         };
-        let scores: Vec<Vec<_>> = logits.par_iter().map(calibrated).collect();
+        let mut scores: Vec<Vec<_>> = logits.par_iter().map(calibrated).collect();
+        scores
+            .par_iter_mut()
+            .zip(&development.passages)
+            .for_each(|(scores, passage)| self.patterns.refine(&passage.text, scores));
         let mut info = self.inherited.clone();
         info.thresholds = development.fit(&scores, info.thresholds);
         info.scores = development.report(&scores, &info.thresholds);
