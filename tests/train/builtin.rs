@@ -1,6 +1,7 @@
 //! What the shipped model must get right.
 
-use judou::punctuator::Punctuator;
+use judou::Punctuator;
+use judou::text::{Stop, Text};
 
 fn punctuated(text: &str) -> String {
     Punctuator::builtin().unwrap().punctuate(text).unwrap()
@@ -12,4 +13,32 @@ fn a_quatrain_is_punctuated() {
         punctuated("床前明月光疑是地上霜舉頭望明月低頭思故鄉"),
         "床前明月光，疑是地上霜。舉頭望明月，低頭思故鄉。"
     );
+}
+
+#[test]
+fn a_line_of_verse_can_ask_a_question() {
+    assert_eq!(punctuated("江畔何人初見月江月何年初照人"), "江畔何人初見月，江月何年初照人？");
+    // The dump ends this line with 。, which must not have ruled the question out.
+    let scores = judou::model::builtin().unwrap().score(&[&Text::parse("能飲一杯無")]).unwrap();
+    assert!(scores[0][4].stop[Stop::Question as usize] > 0.25);
+}
+
+#[test]
+fn speech_and_titles_are_marked_in_the_style_of_the_script() {
+    assert_eq!(punctuated("客問曰山中何有對曰唯白雲耳"), "客問曰：「山中何有？」對曰：「唯白雲耳。」");
+    assert_eq!(punctuated("客问曰山中何有对曰唯白云耳"), "客问曰：“山中何有？”对曰：“唯白云耳。”");
+    assert!(punctuated("司馬遷作史記班固作漢書").contains("《漢書》"));
+}
+
+#[test]
+fn a_ci_follows_its_tune() {
+    let tagged = punctuated("昨夜雨疏風驟濃睡不消殘酒試問捲簾人卻道海棠依舊知否知否應是綠肥紅瘦");
+    let lines: Vec<usize> =
+        tagged.split_terminator(['，', '。', '？', '！']).map(|line| line.chars().count()).collect();
+    assert_eq!(lines, [6, 6, 5, 6, 2, 2, 6], "{tagged}");
+}
+
+#[test]
+fn the_model_file_is_within_its_limit() {
+    assert!(std::fs::metadata("checkpoints/judou.safetensors").unwrap().len() <= 32_000_000);
 }
