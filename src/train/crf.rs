@@ -24,7 +24,7 @@ pub struct Config {
     pub stops: Inventory,
     /// It trains on a random sample of this many characters, at most.
     pub characters: usize,
-    /// Of L-BFGS.
+    /// Of L-BFGS, which converges slowly here: more of these pay better than more text.
     pub iterations: usize,
     /// Rarer features are left out.
     pub min_count: usize,
@@ -32,7 +32,7 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { stops: Inventory::One, characters: 6_000_000, iterations: 60, min_count: 3 }
+        Self { stops: Inventory::One, characters: 2_000_000, iterations: 160, min_count: 3 }
     }
 }
 
