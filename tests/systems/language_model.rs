@@ -108,3 +108,12 @@ fn a_run_from_a_language_model_starts_at_its_weights() {
     assert!((refitted.log_probability(&text).unwrap() - open().log_probability(&text).unwrap()).abs() < 1e-2);
     assert_eq!(refitted.info().training.len(), 2);
 }
+
+#[test]
+fn the_shipped_language_model_is_small_and_punctuates_alone() {
+    let path = crate::in_repository("checkpoints/lm.safetensors");
+    assert!(fs::metadata(&path).unwrap().len() <= 12_000_000);
+    let mut command = crate::judou();
+    command.args(["tag", "--text", "王曰善遂使人召之不至", "--model"]).arg(path);
+    assert_eq!(crate::stdout(&mut command).trim(), "王曰。善。遂使人召之。不至。");
+}
