@@ -10,14 +10,15 @@ const WIDTH: usize = 18;
 #[derive(Clone, Copy, Debug)]
 enum Layer {
     Linear,
-    Lstm { directions: usize },
+    Lstm { directions: usize, hidden: usize },
     Attention { local: bool },
 }
 
 const LAYERS: [Layer; 5] = [
     Layer::Linear,
-    Layer::Lstm { directions: 1 },
-    Layer::Lstm { directions: 2 },
+    // A whole number of vectors, which has a step of its own.
+    Layer::Lstm { directions: 1, hidden: 32 },
+    Layer::Lstm { directions: 2, hidden: 19 },
     Layer::Attention { local: true },
     Layer::Attention { local: false },
 ];
@@ -31,7 +32,7 @@ impl Layer {
     fn shape(self) -> LayerShape {
         match self {
             Self::Linear => LayerShape::linear(WIDTH, 71),
-            Self::Lstm { directions } => LayerShape::recurrent::<Lstm>(WIDTH, 19, directions),
+            Self::Lstm { directions, hidden } => LayerShape::recurrent::<Lstm>(WIDTH, hidden, directions),
             Self::Attention { local } => heads(local).positions(),
         }
     }

@@ -41,6 +41,10 @@ pub fn decode(text: &Text, scores: &[Scores], thresholds: &Thresholds, set: Mark
 
 fn choose_stop(text: &Text, i: usize, scores: &Scores, thresholds: &Thresholds) -> Option<Stop> {
     let is_end = i + 1 == text.len() && text.is_complete();
+    // A language model rules a headline's final stop out altogether.
+    if is_end && scores.stop[1..].iter().all(|&p| p == 0.0) {
+        return None;
+    }
     if !is_end && text.gaps[i] != Gap::Pause && scores.pause() <= thresholds.pause {
         return None;
     }

@@ -7,6 +7,8 @@ use super::{Heads, Lanes, Rows, Segment, math};
 
 /// Small enough that local attention computes few scores outside its band.
 const BLOCK: usize = 32;
+/// Keys are taken in whole vectors, past the end of the segment if need be.
+const VECTOR: usize = 16;
 const OUT_OF_SIGHT: f32 = -1e4;
 
 /// One head's view of one segment.
@@ -16,16 +18,17 @@ struct Head {
     queries: Rows,
     keys: Rows,
     values: Rows,
-    /// The bias of each distance from `-len` to `len`.
+    /// The bias of each distance from `-len` on.
     bias: Vec<f32>,
     len: usize,
 }
 
 fn gather(lanes: &Lanes, segment: Segment, source: &Rows, part: usize, width: usize) -> Rows {
-    let mut values = Vec::with_capacity(segment.len * width);
+    let mut values = Vec::with_capacity((segment.len + VECTOR) * width);
     lanes
         .rows_of(segment)
         .for_each(|row| values.extend_from_slice(&source.row(row)[part * width..][..width]));
+    values.resize((segment.len + VECTOR) * width, 0.0);
     Rows { values, width }
 }
 
@@ -52,7 +55,7 @@ impl Head {
             [0, 1, 2].map(|part| gather(lanes, segment, qkv, part * sizes.count + head, sizes.width));
         let (scale, len) = (sizes.scale(), segment.len);
         queries.values.iter_mut().for_each(|value| *value *= scale);
-        let bias = (0..=2 * len).map(|key| match sizes.local && key.abs_diff(len) > sizes.radius {
+        let bias = (0..2 * len + VECTOR).map(|key| match sizes.local && key.abs_diff(len) > sizes.radius {
             true => OUT_OF_SIGHT,
             false => positions[head * sizes.span() + sizes.position(len, key)],
         });
@@ -64,7 +67,8 @@ impl Head {
         let reach = if self.sizes.local { self.sizes.radius } else { self.len };
         (0..self.len).step_by(BLOCK).map(move |first| {
             let end = self.len.min(first + BLOCK);
-            (first..end, first.saturating_sub(reach)..self.len.min(end + reach))
+            let start = first.saturating_sub(reach);
+            (first..end, start..start + (self.len.min(end + reach) - start).next_multiple_of(VECTOR))
         })
     }
 
@@ -73,6 +77,7 @@ impl Head {
         rows(&self.queries, queries).multiply(rows(&self.keys, keys).t(), weights, false);
         for (query, row) in queries.clone().zip(weights.chunks_exact_mut(keys.len())) {
             math::add_to(row, &self.bias[self.len + keys.start - query..]);
+            row[keys.len().min(self.len - keys.start)..].fill(OUT_OF_SIGHT);
             math::softmax(row);
         }
     }
@@ -112,7 +117,7 @@ pub fn backward(
             let head = Head::new(lanes, segment, qkv, positions, sizes, index);
             let d_mixed = gather(lanes, segment, d_out, index, sizes.width);
             let [mut d_queries, mut d_keys, mut d_values] =
-                [(); 3].map(|()| Rows::zeros(head.len, sizes.width));
+                [(); 3].map(|()| Rows::zeros(head.len + VECTOR, sizes.width));
             let mut d_bias = vec![0.0; head.bias.len()];
             for (queries, keys) in head.blocks() {
                 head.weigh(&queries, &keys, &mut weights);

@@ -80,7 +80,9 @@ impl<'a> Prepared<'a> {
         match self {
             Self::Int8(right) => {
                 assert!(!left.transposed && left.stride == left.columns);
-                right.multiply(left.data, &mut ByteRows::default(), out, accumulate);
+                let mut bytes = ByteRows::default();
+                right.round(left.data, &mut bytes);
+                right.multiply(&bytes, 0, out, accumulate);
             }
             Self::F32(right) => left.multiply(*right, out, accumulate),
             #[cfg(target_arch = "x86_64")]

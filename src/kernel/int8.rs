@@ -6,7 +6,7 @@ use super::quantised::ByteRows;
 use super::{Backend, Cell, Heads, Lanes, Quantised, State, attention, math};
 
 /// Rows mapped at a time, few enough that their outputs are still in cache when they are used.
-const CHUNK_ROWS: usize = 48;
+const CHUNK_ROWS: usize = 24;
 
 /// Equally wide rows, end to end.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,18 +81,19 @@ impl Backend for Int8<'_> {
         let chunk_steps = (CHUNK_ROWS / count).max(1);
         let mut gates = Rows::zeros(chunk_steps * count, C::GATES * hidden);
         let mut from_state = Rows::zeros(count, C::GATES * hidden);
-        let mut scratch = ByteRows::default();
+        let (mut rounded, mut scratch) = (ByteRows::default(), ByteRows::default());
+        weights[0].round(&x.values, &mut rounded);
         for (direction, [input_map, state_map]) in weights.as_chunks().0.iter().enumerate() {
             let (mut before, mut after) = (State::zeros(count, hidden), State::zeros(count, hidden));
             let order: Vec<usize> = lanes.order(direction).collect();
             for chunk in order.chunks(chunk_steps) {
                 let (first, rows) = (chunk[0].min(chunk[chunk.len() - 1]) * count, chunk.len() * count);
-                input_map.apply(x.span(first, rows), &mut scratch, gates.span_mut(0, rows));
+                input_map.multiply(&rounded, first, gates.span_mut(0, rows), false);
                 for step in chunk {
                     state_map.apply(&before.output.values, &mut scratch, &mut from_state.values);
                     for (lane, row) in (step * count..(step + 1) * count).enumerate() {
                         if lanes.is_live(row) {
-                            C::forward(
+                            C::infer(
                                 gates.row_mut(row - first),
                                 from_state.row(lane),
                                 before.row(lane),

@@ -17,6 +17,13 @@ impl Cell for Lstm {
         forward(gates, from_state, before.memory, after.memory, after.output);
     }
 
+    #[cfg(target_arch = "x86_64")]
+    fn infer(gates: &mut [f32], from_state: &[f32], before: State<&[f32]>, mut after: State<&mut [f32]>) {
+        if !super::lstm_avx512::step(gates, from_state, before.memory, &mut after) {
+            Self::forward(gates, from_state, before, after);
+        }
+    }
+
     fn backward(
         gates: &mut [f32],
         _: &mut [f32],

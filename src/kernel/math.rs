@@ -73,14 +73,22 @@ vectorised! {
 }
 
 vectorised! {
-    /// Writes each value as a byte within `zero` ± (`zero` - 1), and returns the value of one unit.
-    pub fn quantise(values: &[f32], zero: u8, bytes: &mut [u8]) -> f32 {
-        let largest = f32::from_bits(values.iter().fold(0, |top, value| top.max(value.abs().to_bits())));
-        let unit = largest.max(1e-12) / f32::from(zero - 1);
-        let (per_unit, offset) = (unit.recip(), ROUNDER + f32::from(zero));
-        for (byte, value) in bytes.iter_mut().zip(values) {
-            *byte = value.mul_add(per_unit, offset).to_bits() as u8;
+    /// Writes each value as a byte within `zero` ± (`zero` - 1), and what one step is worth in each row.
+    pub fn quantise(values: &[f32], zero: u8, bytes: &mut [u8], units: &mut [f32]) {
+        // Several rows at a time, so that one's division does not hold up the next.
+        const GROUP: usize = 12;
+        let (width, stride) = (values.len() / units.len().max(1), bytes.len() / units.len().max(1));
+        let offset = ROUNDER + f32::from(zero);
+        for (group, units) in units.chunks_mut(GROUP).enumerate() {
+            let rows = || values[group * GROUP * width..].chunks_exact(width);
+            for (unit, row) in units.iter_mut().zip(rows()) {
+                let largest = f32::from_bits(row.iter().fold(0, |top, value| top.max(value.abs().to_bits())));
+                *unit = largest.max(1e-12) / f32::from(zero - 1);
+            }
+            for ((unit, row), bytes) in units.iter().zip(rows()).zip(bytes[group * GROUP * stride..].chunks_exact_mut(stride)) {
+                let per_unit = unit.recip();
+                bytes.iter_mut().zip(row).for_each(|(byte, value)| *byte = value.mul_add(per_unit, offset).to_bits() as u8);
+            }
         }
-        unit
     }
 }

@@ -28,6 +28,8 @@ mod gru;
 mod int8;
 mod lanes;
 mod lstm;
+#[cfg(target_arch = "x86_64")]
+mod lstm_avx512;
 pub mod math;
 mod quantised;
 
@@ -139,6 +141,11 @@ pub trait Cell: 'static {
 
     /// `gates` comes in as the map of the input, and leaves as what `backward` needs.
     fn forward(gates: &mut [f32], from_state: &[f32], before: State<&[f32]>, after: State<&mut [f32]>);
+
+    /// The step when no backward pass will follow.
+    fn infer(gates: &mut [f32], from_state: &[f32], before: State<&[f32]>, after: State<&mut [f32]>) {
+        Self::forward(gates, from_state, before, after);
+    }
 
     /// `gradient` comes in as that of the state after, and leaves as that of the state before, less
     /// what flows through the state's map. `gates` leaves as the gradient of the input's map.

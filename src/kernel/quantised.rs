@@ -44,10 +44,8 @@ impl ByteRows {
     fn fill(&mut self, x: &[f32], width: usize, zero: u8) {
         let row_words = width.div_ceil(4);
         self.words.resize(x.len() / width * row_words, u32::from_ne_bytes([zero; 4]));
-        self.units.clear();
-        let bytes = bytemuck::cast_slice_mut(&mut self.words).chunks_exact_mut(4 * row_words);
-        self.units
-            .extend(x.chunks_exact(width).zip(bytes).map(|(row, bytes)| math::quantise(row, zero, bytes)));
+        self.units.resize(x.len() / width, 0.0);
+        math::quantise(x, zero, bytemuck::cast_slice_mut(&mut self.words), &mut self.units);
     }
 }
 
@@ -125,21 +123,29 @@ impl Quantised {
         self.bias.len()
     }
 
-    /// Maps each row of `x` to a row of `out`.
-    pub(super) fn apply(&self, x: &[f32], scratch: &mut ByteRows, out: &mut [f32]) {
-        self.multiply(x, scratch, out, false);
+    /// Rounds rows of inputs for this map.
+    pub(super) fn round(&self, x: &[f32], bytes: &mut ByteRows) {
+        bytes.fill(x, self.inputs, self.zero);
     }
 
-    /// With `accumulate`, which only the VNNI kernel takes, `out` stands in for the bias.
-    pub(super) fn multiply(&self, x: &[f32], scratch: &mut ByteRows, out: &mut [f32], accumulate: bool) {
-        let (rows, row_words) = (x.len() / self.inputs, self.inputs.div_ceil(4));
-        scratch.fill(x, self.inputs, self.zero);
+    /// Maps each row of `x` to a row of `out`.
+    pub(super) fn apply(&self, x: &[f32], scratch: &mut ByteRows, out: &mut [f32]) {
+        self.round(x, scratch);
+        self.multiply(scratch, 0, out, false);
+    }
+
+    /// Fills `out` from the rows of `x` that start at `first`. With `accumulate`, which only the
+    /// VNNI kernel takes, `out` stands in for the bias.
+    pub(super) fn multiply(&self, x: &ByteRows, first: usize, out: &mut [f32], accumulate: bool) {
+        let (rows, row_words) = (out.len() / self.outputs(), self.inputs.div_ceil(4));
+        let (words, row_units) =
+            (&x.words[first * row_words..][..rows * row_words], &x.units[first..][..rows]);
         match &self.packed {
             #[cfg(target_arch = "x86_64")]
             Packed::Vnni(kernel, panels) => {
-                let left = Words { data: &scratch.words, rows, row_stride: row_words, word_stride: 1 };
+                let left = Words { data: words, rows, row_stride: row_words, word_stride: 1 };
                 let rescale = Rescale {
-                    row_units: &scratch.units,
+                    row_units,
                     offsets: &self.offsets,
                     column_units: &self.units,
                     bias: &self.bias,
@@ -151,7 +157,7 @@ impl Quantised {
                 assert!(!accumulate);
                 let left = Matrix::from_slice_with_strides(
                     [rows, self.inputs],
-                    bytemuck::cast_slice::<_, u8>(&scratch.words),
+                    bytemuck::cast_slice::<_, u8>(words),
                     [4 * row_words, 1],
                 );
                 let (left, right) =
@@ -160,7 +166,7 @@ impl Quantised {
                 PORTABLE
                     .with(|executor| executor.gemm(sums, left, right, GemmOptions::default()))
                     .expect("the sizes agree");
-                for (row, &unit) in out.chunks_exact_mut(self.outputs()).zip(&scratch.units) {
+                for (row, &unit) in out.chunks_exact_mut(self.outputs()).zip(row_units) {
                     rescale(row, unit, &self.offsets, &self.units, &self.bias);
                 }
             }

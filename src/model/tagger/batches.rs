@@ -11,10 +11,12 @@ const BODY: usize = 640;
 /// Characters read on each side of a cut, so that it leaves no seam.
 const MARGIN: usize = 32;
 /// The rows to aim for in a batch: its activations then stay in cache.
-const BATCH_ROWS: usize = 3072;
+const BATCH_ROWS: usize = 1536;
 /// The kernels multiply this many lanes at once.
 const LANE_GROUP: usize = 6;
-const MIN_STEPS: usize = 256;
+const MAX_LANE_GROUPS: usize = 2;
+/// How many windows are tried for each place in a lane.
+const CANDIDATES: usize = 12;
 
 /// A window on one of the texts.
 pub struct Cut {
@@ -36,28 +38,35 @@ pub fn cut(lengths: impl Iterator<Item = usize>) -> Vec<Cut> {
     lengths.enumerate().flat_map(windows).collect()
 }
 
-/// Batches, each with the index in `cuts` of each of its segments. Every lane takes the longest
-/// windows that still fit, which leaves few rows idle.
+/// Windows not yet in a batch, longest first: the rows that each takes, and its index.
+type Waiting = BTreeSet<(Reverse<usize>, usize)>;
+
+/// Batches, each with the index in `cuts` of each of its segments. An idle row costs as much as a
+/// live one, so the batches are made equal and their lanes as full as they can be.
 pub fn pack(cuts: &[Cut]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)> {
-    let mut waiting: BTreeSet<_> =
-        cuts.iter().enumerate().map(|(index, cut)| (Reverse(cut.read.len()), index)).collect();
-    let mut rows_left: usize = cuts.iter().map(|cut| cut.read.len() + 1).sum();
+    let mut waiting: Waiting = cuts.iter().map(|cut| Reverse(cut.read.len() + 1)).zip(0..).collect();
+    let mut rows_left: usize = waiting.iter().map(|window| window.0.0).sum();
     std::iter::from_fn(move || {
         let longest = waiting.first()?.0.0;
-        let steps = longest.max(MIN_STEPS.min(rows_left / LANE_GROUP));
-        let most_lanes = (BATCH_ROWS / steps).next_multiple_of(LANE_GROUP).min(4 * LANE_GROUP);
-        let mut lanes: Vec<Vec<usize>> = Vec::new();
-        while lanes.len() < most_lanes && !waiting.is_empty() {
-            let (mut lane, mut room) = (Vec::new(), steps);
-            while let Some(&(Reverse(len), index)) = waiting.range((Reverse(room), 0)..).next() {
-                waiting.remove(&(Reverse(len), index));
-                lane.push(index);
-                room = room.saturating_sub(len + 1);
-                rows_left -= len + 1;
+        let batches_left = (rows_left / BATCH_ROWS.max(LANE_GROUP * longest)).max(1);
+        let rows = rows_left / batches_left;
+        let count = ((rows / longest / LANE_GROUP).clamp(1, MAX_LANE_GROUPS) * LANE_GROUP)
+            .min(rows.div_ceil(longest));
+        let mut room = longest.max(rows.div_ceil(count));
+        let mut lanes = loop {
+            let lanes: Vec<Vec<usize>> = (0..count).map(|_| fill(room, &mut waiting)).collect();
+            if batches_left > 1 || waiting.is_empty() {
+                break lanes;
             }
-            lanes.push(lane);
-        }
-        let mut batch = Lanes::new(steps, lanes.len());
+            // The last batch grows until it takes everything.
+            waiting.extend(lanes.iter().flatten().map(|&index| (Reverse(cuts[index].read.len() + 1), index)));
+            room += 1 + room / 100;
+        };
+        let load = |lane: &Vec<usize>| lane.iter().map(|&index| cuts[index].read.len() + 1).sum::<usize>();
+        lanes.retain(|lane| !lane.is_empty());
+        rows_left -= lanes.iter().map(load).sum::<usize>();
+
+        let mut batch = Lanes::new(lanes.iter().map(load).max()? - 1, lanes.len());
         let placed = lanes
             .iter()
             .enumerate()
@@ -66,4 +75,21 @@ pub fn pack(cuts: &[Cut]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)
             placed.map(|(lane, index)| (index, batch.push(lane, cuts[index].read.len()))).collect();
         Some((batch, segments))
     })
+}
+
+/// Takes windows for one lane, long ones first unless a shorter one lets the lane come out even.
+fn fill(mut room: usize, waiting: &mut Waiting) -> Vec<usize> {
+    let mut lane = Vec::new();
+    loop {
+        let fitting = |room: usize| waiting.range((Reverse(room), 0)..).copied();
+        let waste = |window: &(Reverse<usize>, usize)| {
+            let rest = room - window.0.0;
+            let partner = fitting(rest).find(|other| other != window);
+            (rest - partner.map_or(0, |partner| partner.0.0)) / 3
+        };
+        let Some(window) = fitting(room).take(CANDIDATES).min_by_key(waste) else { return lane };
+        waiting.remove(&window);
+        room -= window.0.0;
+        lane.push(window.1);
+    }
 }

@@ -73,12 +73,7 @@ impl Config {
             ("radius", self.radius, 0..=1024),
             ("decoder_layers", self.decoder_layers, 0..=16),
         ];
-        match sizes.into_iter().find(|(_, size, range)| !range.contains(size)) {
-            Some((name, _, range)) => {
-                Err(format!("{name} must be from {} to {}", range.start(), range.end()))
-            }
-            None => Ok(()),
-        }
+        crate::model::check_sizes(sizes)
     }
 
     pub fn input_width(&self) -> usize {
