@@ -27,6 +27,8 @@ use crate::text::Text;
 pub const DEFAULT_THRESHOLD: f32 = 0.5;
 /// A change earns a second reading when the bare text gives it these odds against the edition.
 const SUSPECT: f32 = 0.15;
+/// The bar rises by this much with the odds of the threshold: weak suspects seldom reach a high one.
+const SUSPECT_PER_ODDS: f32 = 10.0;
 /// The same for a change of one stop into another, where editors differ far more often.
 const SUSPECT_KIND: f32 = 20.0;
 /// About how many characters are checked at a time, which bounds the memory for scores.
@@ -83,10 +85,13 @@ impl Checker {
         let punctuated = texts.iter().enumerate().filter(|(_, text)| is_punctuated(text));
         let stretches: Vec<Probe> =
             punctuated.flat_map(|(index, text)| probe::covering(index, text)).collect();
+        let odds = (self.threshold / (1.0 - self.threshold)).min(1.0);
+        let bar = SUSPECT.max(SUSPECT_PER_ODDS * odds);
         let mut suspicions = vec![Vec::new(); texts.len()];
         for round in probe::batches(&stretches, ROUND, |stretch| stretch.gaps.len()) {
             let bare = probe::unaided(&*self.model, texts, round)?;
-            let suspects = round.iter().zip(&bare).flat_map(|(stretch, bare)| suspects(texts, stretch, bare));
+            let suspects =
+                round.iter().zip(&bare).flat_map(|(stretch, bare)| suspects(texts, stretch, bare, bar));
             let suspects: Vec<Probe> = suspects.collect();
             for (probe, scores) in suspects.iter().zip(probe::in_context(&*self.model, texts, &suspects)?) {
                 suspicions[probe.text].extend(weigh(texts[probe.text], probe.gaps.start, &scores));
@@ -139,12 +144,13 @@ fn suspects<'a>(
     texts: &[&'a Text],
     stretch: &'a Probe,
     bare: &'a [Scores],
+    bar: f32,
 ) -> impl Iterator<Item = Probe> + use<'a> {
     let text = texts[stretch.text];
     let runs = (0..bare.len()).flat_map(|i| [i..i + 1, i..i + 2]).filter(|run| run.end <= bare.len());
     runs.filter_map(move |run| {
         let suspicion = weigh(text, stretch.gaps.start + run.start, &bare[run])?;
-        let bar = if matches!(suspicion.fault, Fault::Wrong(_)) { SUSPECT_KIND } else { SUSPECT };
+        let bar = if matches!(suspicion.fault, Fault::Wrong(_)) { SUSPECT_KIND } else { bar };
         (suspicion.ratio >= bar)
             .then(|| Probe { text: stretch.text, gaps: suspicion.fault.gaps(suspicion.at) })
     })

@@ -13,10 +13,14 @@ use super::sampler::Sampler;
 use super::schedule::Schedule;
 use super::{Context, Error, Event, LogRow, Parameters, Task, Work, random};
 use crate::corpus::Corpus;
+use crate::kernel::Processor;
 use crate::model::TrainingRecord;
 
 /// Fewer lanes than this leave a worker's matrix products too thin to be worth a core.
 const MIN_WORKER_LANES: usize = 6;
+
+/// A larger share gains nothing on a CPU, and its activations take about 100 kB a row.
+const MAX_CPU_WORKER_ROWS: usize = 4096;
 
 /// With the weights and the optimiser's state, all that a run needs to go on.
 #[derive(Serialize, Deserialize)]
@@ -62,9 +66,13 @@ pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context
     let mut sampler = Sampler::new(corpus, settings, job.seed);
     let mut optimiser = Optimiser::new(&parameters);
     let cores = rayon::current_num_threads().min(settings.lanes / MIN_WORKER_LANES).max(1);
+    let mut workers = if settings.workers == 0 { cores } else { settings.workers };
+    if processor == Processor::Cpu {
+        workers = (settings.lanes * settings.window).div_ceil(MAX_CPU_WORKER_ROWS).next_multiple_of(workers);
+    }
     let mut progress = Progress {
         corpus: fingerprint(corpus),
-        workers: if settings.workers == 0 { cores } else { settings.workers.min(settings.lanes) },
+        workers: workers.min(settings.lanes),
         schedule: Schedule::new(
             job.length,
             settings,

@@ -158,23 +158,27 @@ fn every_preset_reads_back_from_its_printed_form() {
 }
 
 #[test]
-fn tune_patterns_teach_line_lengths_without_a_step_of_training() {
-    const LINES: [usize; 8] = [3, 9, 4, 8, 2, 7, 6, 9];
+fn tune_patterns_correct_a_network_that_is_unsure() {
+    const LINES: [usize; 16] = [7, 9, 8, 12, 7, 11, 9, 10, 8, 12, 7, 9, 11, 8, 10, 9];
     let poem = |first: u32| {
         let mut characters = (first..).filter_map(char::from_u32);
         LINES.map(|len| characters.by_ref().take(len).chain(['。']).collect::<String>()).concat()
     };
     let folder = tempdir().unwrap();
-    let (dump, out) = (folder.path().join("ci.json"), folder.path().join("run"));
-    let records: Vec<_> = (0..40)
-        .map(|n| serde_json::json!({"rhythmic": "新調", "paragraphs": [poem(0x5000 + 50 * n)]}))
-        .collect();
-    fs::write(&dump, serde_json::to_vec(&records).unwrap()).unwrap();
-    let options = ["--from", "tests/train/format-1.safetensors", "--steps", "0", "--out"];
-    judou().arg("train").arg(&dump).args(options).arg(&out).assert().success();
+    let dump = folder.path().join("ci.json");
+    let record = |n: u32| serde_json::json!({"rhythmic": "新調", "paragraphs": [poem(0x5000 + 160 * n)]});
+    fs::write(&dump, serde_json::to_vec(&(0..40).map(record).collect::<Vec<_>>()).unwrap()).unwrap();
 
     let unseen = Text::parse(&poem(0x7000));
-    let scores = model::load(out.to_str().unwrap()).unwrap().score(&[&unseen.bare()]).unwrap();
-    let breaks: Vec<bool> = scores[0].iter().map(|scores| scores.pause() > 0.5).collect();
-    assert_eq!(breaks, unseen.marks.iter().map(|marks| marks.stop.is_some()).collect::<Vec<_>>());
+    let mistakes = |patterns: &str| {
+        let config = tiny_config(folder.path(), &[("patterns = true", patterns)]);
+        let out = folder.path().join(patterns);
+        let options = ["--config", &config, "--steps", "12", "--out"];
+        judou().arg("train").arg(&dump).args(options).arg(&out).assert().success();
+        let scores = model::load(out.to_str().unwrap()).unwrap().score(&[&unseen.bare()]).unwrap();
+        let gaps = scores[0].iter().zip(&unseen.marks);
+        gaps.filter(|(scores, marks)| (scores.pause() > 0.5) != marks.stop.is_some()).count()
+    };
+    assert!(mistakes("patterns = false") > 3);
+    assert_eq!(mistakes("patterns = true"), 0);
 }
