@@ -12,6 +12,8 @@ const BODY: usize = 640;
 const MARGIN: usize = 32;
 /// The rows to aim for in a batch: its activations then stay in cache.
 const BATCH_ROWS: usize = 1536;
+/// This bounds a thread's memory.
+const MAX_BATCH_ROWS: usize = 3600;
 /// The kernels multiply this many lanes at once.
 const LANE_GROUP: usize = 6;
 const MAX_LANE_GROUPS: usize = 2;
@@ -48,19 +50,25 @@ pub fn pack(cuts: &[Cut]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)
     let mut rows_left: usize = waiting.iter().map(|window| window.0.0).sum();
     std::iter::from_fn(move || {
         let longest = waiting.first()?.0.0;
-        let batches_left = (rows_left / BATCH_ROWS.max(LANE_GROUP * longest)).max(1);
+        let batches_left =
+            (rows_left / BATCH_ROWS.max(LANE_GROUP * longest)).max(rows_left.div_ceil(MAX_BATCH_ROWS));
         let rows = rows_left / batches_left;
-        let count = ((rows / longest / LANE_GROUP).clamp(1, MAX_LANE_GROUPS) * LANE_GROUP)
+        let mut count = ((rows / longest / LANE_GROUP).clamp(1, MAX_LANE_GROUPS) * LANE_GROUP)
             .min(rows.div_ceil(longest));
-        let mut room = longest.max(rows.div_ceil(count));
+        let even = |count: usize| longest.max(rows.div_ceil(count));
+        let mut room = even(count);
         let mut lanes = loop {
             let lanes: Vec<Vec<usize>> = (0..count).map(|_| fill(room, &mut waiting)).collect();
             if batches_left > 1 || waiting.is_empty() {
                 break lanes;
             }
-            // The last batch grows until it takes everything.
+            // The last batch grows until it takes everything: a little longer, or else by a lane.
             waiting.extend(lanes.iter().flatten().map(|&index| (Reverse(cuts[index].read.len() + 1), index)));
             room += 1 + room / 100;
+            if room > even(count) + even(count) / 8 {
+                count += 1;
+                room = even(count);
+            }
         };
         let load = |lane: &Vec<usize>| lane.iter().map(|&index| cuts[index].read.len() + 1).sum::<usize>();
         lanes.retain(|lane| !lane.is_empty());
