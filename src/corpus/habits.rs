@@ -114,7 +114,12 @@ impl Usage {
         };
         let asks = self.questions.share(book.questions.share(1.0, 2.0), 3.0) >= 0.4;
         let mut habits = Habits::EXACT;
-        if share(Question) < 0.002 || (genre == Genre::Prose && !asks) {
+        let omits_questions = match genre {
+            Genre::Prose => share(Question) < 0.002 || !asks,
+            // Editors of verse who mark every question write ？ for 2% to 6% of their stops.
+            _ => share(Question) < 0.015,
+        };
+        if omits_questions {
             habits.widen(&[Period], &[Question]);
         }
         if share(Exclamation) < 0.0015 {

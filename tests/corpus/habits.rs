@@ -42,6 +42,15 @@ fn verse_may_ask_but_keeps_its_commas() {
 }
 
 #[test]
+fn a_stray_question_mark_does_not_vouch_for_a_collection_of_verse() {
+    let periods = |questions: usize| {
+        let poems = lines("xxxxx，xxxxx。xxxxx，xxxxx。", 100, 1).replacen('。', "？", questions);
+        readings(first_habits("poems.json", dump(&poems.lines().collect::<Vec<_>>())), Period)
+    };
+    assert_eq!([periods(3), periods(12)], ["。？！", "。！"]);
+}
+
+#[test]
 fn an_uneven_book_is_judged_chapter_by_chapter() {
     let plain = format!("客{}", CAREFUL.replace(['“', '”', '《', '》'], ""));
     let tree = Tree::new().with("book/1.txt", lines(CAREFUL, 40, 1)).with("book/2.txt", lines(&plain, 10, 2));
