@@ -1,7 +1,9 @@
 //! The fused and int8 layers against the composed ones, and gradients against finite differences.
 
 use candle_core::{Device, Tensor, Var};
-use judou::kernel::{Backend, Graph, Heads, Int8, Kernels, Lanes, LayerShape, Lstm, Quantised, Rows};
+use judou::kernel::{
+    Backend, Graph, Heads, Int8, Int8Kernel, Kernels, Lanes, LayerShape, Lstm, NARROW, Quantised, Rows,
+};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -146,18 +148,50 @@ fn gradients_match_finite_differences() {
 
 #[test]
 fn int8_layers_match_the_composed_ones_on_every_kernel() {
-    const UNIT: f32 = 0.3 / 127.0;
-    for (layer, pack) in
-        LAYERS.into_iter().flat_map(|layer| [Quantised::new, Quantised::portable].map(|pack| (layer, pack)))
-    {
-        let ([x, weights], shape) = (layer.operands(), layer.shape());
-        let maps = shape.maps().map(|(first, inputs)| {
-            let (matrix, rest) = weights[first * shape.outputs..].split_at(inputs * shape.outputs);
-            let bytes: Vec<i8> = matrix.iter().map(|weight| (weight / UNIT).round() as i8).collect();
-            pack(&bytes, vec![UNIT; shape.outputs], rest[..shape.outputs].to_vec())
-        });
-        let found = layer.run(&Int8(&lanes()), &Rows { values: x, width: WIDTH }, &maps.collect());
+    for (layer, limit) in LAYERS.into_iter().flat_map(|layer| [(layer, NARROW), (layer, i8::MAX)]) {
+        let ([x, weights], shape, unit) = (layer.operands(), layer.shape(), 0.3 / f32::from(limit));
         let [expected, ..] = layer.through_graph(Kernels::Composed, &Device::Cpu, &layer.operands());
-        assert_close(&found.values, &expected, 3e-2, layer);
+        for kernel in Int8Kernel::ALL {
+            let maps = shape.maps().map(|(first, inputs)| {
+                let (matrix, rest) = weights[first * shape.outputs..].split_at(inputs * shape.outputs);
+                let bytes: Vec<i8> = matrix.iter().map(|weight| (weight / unit).round() as i8).collect();
+                Quantised::on(kernel, &bytes, &vec![unit; shape.outputs], &rest[..shape.outputs])
+            });
+            if let Some(maps) = maps.collect() {
+                let found = layer.run(&Int8(&lanes()), &Rows { values: x.clone(), width: WIDTH }, &maps);
+                assert_close(&found.values, &expected, 3e-2, (layer, kernel, limit));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_kernel_multiplies_narrow_weights_exactly() {
+    let mut random = Pcg64Mcg::seed_from_u64(4);
+    for round in 0..200 {
+        let [rows, inputs, outputs] = [70, 140, 200].map(|most| random.random_range(1..most));
+        // Half the rounds have nothing but the largest values, where a byte would overflow.
+        let mut draw = |count: usize| -> Vec<i8> {
+            let values = (0..count).map(|_| random.random_range(-NARROW..=NARROW));
+            values.map(|value| if round % 2 == 0 { value } else { NARROW * (value | 1).signum() }).collect()
+        };
+        let (mut x, weights) = (draw(rows * inputs), draw(inputs * outputs));
+        // This makes each row's unit 1.
+        x.iter_mut().step_by(inputs).for_each(|first| *first = NARROW);
+        let product = |row: &[i8], column: usize| {
+            let terms = row.iter().zip(weights[column..].iter().step_by(outputs));
+            terms.map(|(&a, &b)| f32::from(a) * f32::from(b)).sum::<f32>()
+        };
+        let expected: Vec<f32> =
+            x.chunks(inputs).flat_map(|row| (0..outputs).map(|column| product(row, column))).collect();
+
+        let x = Rows { values: x.into_iter().map(f32::from).collect(), width: inputs };
+        let on = |kernel| {
+            Some((kernel, Quantised::on(kernel, &weights, &vec![1.0; outputs], &vec![0.0; outputs])?))
+        };
+        for (kernel, map) in Int8Kernel::ALL.into_iter().filter_map(on) {
+            let found = Int8(&lanes()).linear(&x, &vec![map]).unwrap();
+            assert!(found.values == expected, "{kernel:?} on {rows}×{inputs}×{outputs}");
+        }
     }
 }

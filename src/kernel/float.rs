@@ -55,7 +55,7 @@ pub enum Prepared<'a> {
     F32(Matrix<'a>),
     Int8(Quantised),
     #[cfg(target_arch = "x86_64")]
-    Bf16(super::avx512::Bf16, super::avx512::Panels),
+    Bf16(super::avx512::Bf16, super::tiles::Panels),
 }
 
 impl<'a> Prepared<'a> {
@@ -88,7 +88,7 @@ impl<'a> Prepared<'a> {
             #[cfg(target_arch = "x86_64")]
             Self::Bf16(kernel, panels) => {
                 let (data, row_stride, word_stride) = bf16::words(left);
-                let words = super::avx512::Words { data: &data, rows: left.rows, row_stride, word_stride };
+                let words = super::tiles::Words { data: &data, rows: left.rows, row_stride, word_stride };
                 kernel.multiply(words, panels, out, accumulate);
             }
         }
@@ -99,7 +99,7 @@ impl<'a> Prepared<'a> {
 #[cfg(target_arch = "x86_64")]
 mod bf16 {
     use super::Matrix;
-    use crate::kernel::avx512::Panels;
+    use crate::kernel::tiles::Panels;
 
     #[inline(always)]
     fn pair(low: f32, high: f32) -> u32 {

@@ -94,8 +94,12 @@ impl Backend for Graph {
         })
     }
 
-    fn add(&self, a: Tensor, b: &Tensor) -> Result<Tensor> {
-        a + b
+    fn add_linear(&self, sums: Tensor, x: &Tensor, weights: &Self::Weights) -> Result<Tensor> {
+        self.linear(x, weights)? + sums
+    }
+
+    fn add_recurrent<C: Cell>(&self, x: Tensor, weights: &Self::Weights) -> Result<Tensor> {
+        self.dropout(self.recurrent::<C>(&x, weights)?)? + x
     }
 
     /// A lane loses the same features at every step, so the mask is small enough to draw on the host.

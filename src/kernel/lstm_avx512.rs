@@ -13,20 +13,22 @@ const PIECES: usize = 32;
 const PIECES_PER_UNIT: f32 = 7.0;
 const LANES: usize = 16;
 
-/// The slope and intercept of each piece of tanh over x ≥ 0. Piece `n` is centred on `n` steps.
-static TANH: LazyLock<[[f32; PIECES]; 2]> = LazyLock::new(|| {
+type Vector = [f32; LANES];
+
+/// The slope, half the slope and the intercept of each piece of tanh over x ≥ 0. Piece `n` is centred on `n` steps.
+static TANH: LazyLock<[[f32; PIECES]; 3]> = LazyLock::new(|| {
     let line = |piece: usize| {
         let [left, middle, right] = [-0.5, 0.0, 0.5].map(|side| (piece as f32 + side) / PIECES_PER_UNIT);
         let slope = (right.tanh() - left.tanh()) / (right - left);
         let height = (left.tanh() + 2.0 * middle.tanh() + right.tanh()) / 4.0;
-        [slope, height - slope * middle]
+        [slope, slope / 2.0, height - slope * middle]
     };
-    [0, 1].map(|part| std::array::from_fn(|piece| line(piece)[part]))
+    [0, 1, 2].map(|part| std::array::from_fn(|piece| line(piece)[part]))
 });
 
 /// Takes the step, unless the processor or the size is wrong for it.
 pub fn step(gates: &[f32], from_state: &[f32], before: &[f32], after: &mut State<&mut [f32]>) -> bool {
-    let suits = is_x86_feature_detected!("avx512f") && before.len().is_multiple_of(LANES);
+    let suits = is_x86_feature_detected!("avx512dq") && before.len().is_multiple_of(LANES);
     if suits {
         // SAFETY: the processor has AVX-512.
         unsafe { vector_step(gates, from_state, before, after.memory, after.output) };
@@ -34,21 +36,22 @@ pub fn step(gates: &[f32], from_state: &[f32], before: &[f32], after: &mut State
     suits
 }
 
-#[target_feature(enable = "avx512f")]
+#[target_feature(enable = "avx512f,avx512dq")]
 fn vector_step(gates: &[f32], from_state: &[f32], before: &[f32], memory: &mut [f32], out: &mut [f32]) {
-    let load = |values: &[f32], at: usize| {
-        // SAFETY: the slice holds a whole vector.
-        unsafe { _mm512_loadu_ps(values[at..at + LANES].as_ptr()) }
-    };
-    let store = |values: &mut [f32], at: usize, vector| {
-        // SAFETY: the slice holds a whole vector.
-        unsafe { _mm512_storeu_ps(values[at..at + LANES].as_mut_ptr(), vector) }
-    };
-    let [slopes, intercepts] = [0, 1].map(|part| (load(&TANH[part], 0), load(&TANH[part], LANES)));
+    // SAFETY: the array is a whole vector.
+    let load = |values: &Vector| unsafe { _mm512_loadu_ps(values.as_ptr()) };
+    // SAFETY: as above.
+    let store = |values: &mut Vector, vector| unsafe { _mm512_storeu_ps(values.as_mut_ptr(), vector) };
     let splat = |value| _mm512_set1_ps(value);
-    let tanh = |x: __m512| {
-        let size = _mm512_min_ps(_mm512_abs_ps(x), splat((PIECES - 1) as f32 / PIECES_PER_UNIT));
-        let piece = _mm512_castps_si512(_mm512_fmadd_ps(size, splat(PIECES_PER_UNIT), splat(ROUNDER)));
+    let table = |values: &[f32; PIECES]| (load(&values.as_chunks().0[0]), load(&values.as_chunks().0[1]));
+    let [slopes, half_slopes, intercepts] = &*TANH;
+    let (slopes, half_slopes, intercepts) = (table(slopes), table(half_slopes), table(intercepts));
+    // tanh(x * squeeze), with slopes to match.
+    let curve = |x: __m512, squeeze: f32, slopes| {
+        let pieces_per_unit = PIECES_PER_UNIT * squeeze;
+        // 0b1010 takes the smaller size of the two, without its sign.
+        let size = _mm512_range_ps::<0b1010>(x, splat((PIECES - 1) as f32 / pieces_per_unit));
+        let piece = _mm512_castps_si512(_mm512_fmadd_ps(size, splat(pieces_per_unit), splat(ROUNDER)));
         let pick = |(low, high)| _mm512_permutex2var_ps(low, piece, high);
         let height = _mm512_castps_si512(_mm512_fmadd_ps(size, pick(slopes), pick(intercepts)));
         // 0xf8 is a | b & c, which gives the height the sign of x.
@@ -58,16 +61,23 @@ fn vector_step(gates: &[f32], from_state: &[f32], before: &[f32], memory: &mut [
             _mm512_set1_epi32(i32::MIN),
         ))
     };
-    let sigmoid = |x| _mm512_fmadd_ps(tanh(_mm512_mul_ps(x, splat(0.5))), splat(0.5), splat(0.5));
-    let hidden = before.len();
-    let gate = |index: usize, at: usize| {
-        _mm512_add_ps(load(gates, index * hidden + at), load(from_state, index * hidden + at))
+    let tanh = |x| curve(x, 1.0, slopes);
+    let sigmoid = |x| _mm512_fmadd_ps(curve(x, 0.5, half_slopes), splat(0.5), splat(0.5));
+
+    let (before, memory, out) = (before.as_chunks().0, memory.as_chunks_mut().0, out.as_chunks_mut().0);
+    let gate = |index: usize| {
+        let first = index * before.len();
+        gates.as_chunks().0[first..].iter().zip(&from_state.as_chunks().0[first..])
     };
-    for at in (0..hidden).step_by(LANES) {
-        let new = _mm512_mul_ps(sigmoid(gate(0, at)), tanh(gate(2, at)));
-        store(memory, at, _mm512_fmadd_ps(sigmoid(gate(1, at)), load(before, at), new));
+    let sum = |(a, b)| _mm512_add_ps(load(a), load(b));
+    // Short loops, so that many of their steps are in flight at once.
+    for (memory, (input, candidate)) in memory.iter_mut().zip(gate(0).zip(gate(2))) {
+        store(memory, _mm512_mul_ps(sigmoid(sum(input)), tanh(sum(candidate))));
     }
-    for at in (0..hidden).step_by(LANES) {
-        store(out, at, _mm512_mul_ps(sigmoid(gate(3, at)), tanh(load(memory, at))));
+    for (memory, (forget, before)) in memory.iter_mut().zip(gate(1).zip(before)) {
+        store(memory, _mm512_fmadd_ps(sigmoid(sum(forget)), load(before), load(memory)));
+    }
+    for (out, (output, memory)) in out.iter_mut().zip(gate(3).zip(&*memory)) {
+        store(out, _mm512_mul_ps(sigmoid(sum(output)), tanh(load(memory))));
     }
 }

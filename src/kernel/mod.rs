@@ -17,6 +17,8 @@ macro_rules! vectorised {
 
 mod attention;
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod composed;
 #[cfg(feature = "cuda")]
@@ -31,7 +33,12 @@ mod lstm;
 #[cfg(target_arch = "x86_64")]
 mod lstm_avx512;
 pub mod math;
+#[cfg(target_arch = "x86_64")]
+mod paired;
+mod portable;
 mod quantised;
+#[cfg(target_arch = "x86_64")]
+mod tiles;
 
 use candle_core::{Device, Result, Tensor};
 use serde::{Deserialize, Serialize};
@@ -41,7 +48,11 @@ pub use gru::Gru;
 pub use int8::{Int8, Rows};
 pub use lanes::{Lanes, Segment};
 pub use lstm::Lstm;
-pub use quantised::{Quantised, round_columns};
+pub use quantised::{Int8Kernel, Quantised, round_columns};
+
+/// A map whose weights are within ± this takes inputs of the same seven bits, which the fastest
+/// kernel needs.
+pub const NARROW: i8 = 63;
 
 /// The operations that networks are made of. A value holds one row for each row of the [`Lanes`].
 pub trait Backend {
@@ -59,7 +70,11 @@ pub trait Backend {
     /// `positions` are weights of [`Heads::positions`].
     fn attention(&self, qkv: &Self::Value, positions: &Self::Weights, heads: Heads) -> Result<Self::Value>;
 
-    fn add(&self, a: Self::Value, b: &Self::Value) -> Result<Self::Value>;
+    /// `sums` plus the [`linear`](Self::linear) map of `x`.
+    fn add_linear(&self, sums: Self::Value, x: &Self::Value, weights: &Self::Weights) -> Result<Self::Value>;
+
+    /// `x` plus its [`recurrent`](Self::recurrent) layer, with dropout on that.
+    fn add_recurrent<C: Cell>(&self, x: Self::Value, weights: &Self::Weights) -> Result<Self::Value>;
 
     /// Drops features while training, and does nothing otherwise.
     fn dropout(&self, x: Self::Value) -> Result<Self::Value>;

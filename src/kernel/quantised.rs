@@ -1,21 +1,75 @@
-//! Affine maps with int8 weights.
+//! Affine maps with int8 weights, and the choice of a kernel for them.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_tensor::Matrix;
-
+use super::portable::Portable;
+use super::{NARROW, math};
 #[cfg(target_arch = "x86_64")]
-use super::avx512::{Panels, Rescale, Vnni, Words};
-use super::math;
+use super::{
+    avx2::Avx2,
+    avx512::{Rescale, Vnni},
+    paired::{self, Paired},
+    tiles::{Panels, Words},
+};
 
-thread_local! {
-    // AVX2, NEON and plain kernels. An executor cannot be sent between threads.
-    static PORTABLE: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+const NARROW_ZERO: u8 = NARROW as u8 + 1;
+
+/// The ways to multiply bytes, the fastest first. On [narrow](NARROW) weights they agree exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Int8Kernel {
+    /// AVX-512 VNNI with a third fewer multiplications, for narrow weights alone.
+    Paired,
+    Avx512Vnni,
+    AvxVnni,
+    Avx2,
+    /// NEON, and every other processor.
+    Portable,
+}
+
+impl Int8Kernel {
+    pub const ALL: [Self; 5] = [Self::Paired, Self::Avx512Vnni, Self::AvxVnni, Self::Avx2, Self::Portable];
+
+    /// The packed weights and the byte for an input of 0, unless the processor or the weights do not suit.
+    fn pack(self, weights: &[i8], outputs: usize, is_narrow: bool) -> Option<(Packed, u8)> {
+        // Without VNNI, x86 adds pairs of products in 16 bits, which only 7-bit inputs cannot overflow.
+        let zero = |may_saturate| if is_narrow || may_saturate { NARROW_ZERO } else { 128 };
+        match self {
+            _ if weights.is_empty() => Some((Packed::BiasOnly, zero(false))),
+            #[cfg(target_arch = "x86_64")]
+            Self::Paired => {
+                let kernel = Vnni::detect().filter(|_| is_narrow)?;
+                Some((Packed::Paired(Paired::new(kernel, panels(weights, outputs))), zero(false)))
+            }
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512Vnni => Some((Packed::Vnni(Vnni::detect()?, panels(weights, outputs)), zero(false))),
+            #[cfg(target_arch = "x86_64")]
+            Self::AvxVnni => Some((Packed::Avx2(Avx2::with_vnni()?, panels(weights, outputs)), zero(false))),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => {
+                Some((Packed::Avx2(Avx2::detect(is_narrow)?, panels(weights, outputs)), zero(true)))
+            }
+            Self::Portable => {
+                Some((Packed::Portable(Portable::new(weights, outputs)), zero(Portable::may_saturate())))
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            _ => None,
+        }
+    }
+
+    fn pays(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self != Self::Paired || paired::pays();
+        #[cfg(not(target_arch = "x86_64"))]
+        true
+    }
 }
 
 enum Packed {
     #[cfg(target_arch = "x86_64")]
+    Paired(Paired),
+    #[cfg(target_arch = "x86_64")]
     Vnni(Vnni, Panels),
-    Portable(PackedBMatrix<i8>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2, Panels),
+    Portable(Portable),
     /// The map has no inputs.
     BiasOnly,
 }
@@ -52,11 +106,27 @@ impl ByteRows {
 impl Quantised {
     /// `weights` has a row for each input.
     pub fn new(weights: &[i8], units: Vec<f32>, bias: Vec<f32>) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = Vnni::detect().filter(|_| !weights.is_empty()) {
-            return Self::with(Packed::Vnni(kernel, panels(weights, units.len())), 128, weights, units, bias);
-        }
-        Self::portable(weights, units, bias)
+        let mut kernels = Int8Kernel::ALL.into_iter().filter(|kernel| kernel.pays());
+        kernels.find_map(|kernel| Self::on(kernel, weights, &units, &bias)).expect("one kernel runs anywhere")
+    }
+
+    /// The same map on a chosen kernel, if that can run it here.
+    pub fn on(kernel: Int8Kernel, weights: &[i8], units: &[f32], bias: &[f32]) -> Option<Self> {
+        let outputs = units.len();
+        let (packed, zero) = kernel.pack(weights, outputs, is_narrow(weights))?;
+        let offsets = match &packed {
+            #[cfg(target_arch = "x86_64")]
+            Packed::Paired(paired) => paired.offsets(),
+            _ => offsets(weights, outputs, zero),
+        };
+        Some(Self {
+            packed,
+            inputs: weights.len() / outputs,
+            zero,
+            offsets,
+            units: units.into(),
+            bias: bias.into(),
+        })
     }
 
     /// Rounds a matrix of floats, or its transpose, if the processor has the VNNI kernel.
@@ -65,8 +135,8 @@ impl Quantised {
         #[cfg(target_arch = "x86_64")]
         if let Some(kernel) = Vnni::detect() {
             if !transposed {
-                let (weights, units) = round_columns(stored, stored_width);
-                return Some(Self::new(&weights, units, vec![0.0; stored_width]));
+                let (weights, units) = round_columns(stored, stored_width, i8::MAX);
+                return Self::on(Int8Kernel::Avx512Vnni, &weights, &units, &vec![0.0; stored_width]);
             }
             let (outputs, row_words) = (stored.len() / stored_width, stored_width.div_ceil(4));
             let mut rows = ByteRows::default();
@@ -93,26 +163,13 @@ impl Quantised {
         None
     }
 
-    /// The same map on the kernels that processors without AVX-512 VNNI use.
-    pub fn portable(weights: &[i8], units: Vec<f32>, bias: Vec<f32>) -> Self {
-        if weights.is_empty() {
-            return Self::with(Packed::BiasOnly, 128, weights, units, bias);
-        }
-        PORTABLE.with(|executor| {
-            let matrix = Matrix::from_data([weights.len() / units.len(), units.len()], weights);
-            // AVX2 adds pairs of products in 16 bits, which only 7-bit inputs cannot overflow.
-            let zero = if executor.may_saturate() { 64 } else { 128 };
-            Self::with(Packed::Portable(executor.prepack_b(matrix)), zero, weights, units, bias)
-        })
-    }
-
-    fn with(packed: Packed, zero: u8, weights: &[i8], units: Vec<f32>, bias: Vec<f32>) -> Self {
-        let offsets = offsets(weights, units.len(), zero);
-        Self { packed, inputs: weights.len() / units.len(), zero, offsets, units, bias }
-    }
-
     pub fn inputs(&self) -> usize {
         self.inputs
+    }
+
+    /// Whether the two maps take their inputs in the same bytes.
+    pub fn rounds_like(&self, other: &Self) -> bool {
+        self.zero == other.zero
     }
 
     pub fn bias(&self) -> &[f32] {
@@ -135,40 +192,41 @@ impl Quantised {
     }
 
     /// Fills `out` from the rows of `x` that start at `first`. With `accumulate`, which only the
-    /// VNNI kernel takes, `out` stands in for the bias.
+    /// AVX-512 kernels take, it adds to `out`.
     pub(super) fn multiply(&self, x: &ByteRows, first: usize, out: &mut [f32], accumulate: bool) {
         let (rows, row_words) = (out.len() / self.outputs(), self.inputs.div_ceil(4));
         let (words, row_units) =
             (&x.words[first * row_words..][..rows * row_words], &x.units[first..][..rows]);
+        #[cfg(target_arch = "x86_64")]
+        let (left, scales) = (
+            Words { data: words, rows, row_stride: row_words, word_stride: 1 },
+            Rescale {
+                row_units,
+                offsets: &self.offsets,
+                column_units: &self.units,
+                bias: &self.bias,
+                accumulate,
+            },
+        );
+        let rescale_all = |sums: &mut [f32]| {
+            assert!(!accumulate);
+            for (row, &unit) in sums.chunks_exact_mut(self.outputs()).zip(row_units) {
+                rescale(row, unit, &self.offsets, &self.units, &self.bias);
+            }
+        };
         match &self.packed {
             #[cfg(target_arch = "x86_64")]
-            Packed::Vnni(kernel, panels) => {
-                let left = Words { data: words, rows, row_stride: row_words, word_stride: 1 };
-                let rescale = Rescale {
-                    row_units,
-                    offsets: &self.offsets,
-                    column_units: &self.units,
-                    bias: &self.bias,
-                    accumulate,
-                };
-                kernel.multiply(left, panels, &rescale, out);
+            Packed::Vnni(kernel, panels) => kernel.multiply(left, panels, &scales, out),
+            #[cfg(target_arch = "x86_64")]
+            Packed::Paired(paired) => paired.multiply(left, &scales, out),
+            #[cfg(target_arch = "x86_64")]
+            Packed::Avx2(kernel, panels) => {
+                kernel.sums(left, panels, out);
+                rescale_all(out);
             }
-            Packed::Portable(packed) => {
-                assert!(!accumulate);
-                let left = Matrix::from_slice_with_strides(
-                    [rows, self.inputs],
-                    bytemuck::cast_slice::<_, u8>(words),
-                    [4 * row_words, 1],
-                );
-                let (left, right) =
-                    (GemmInputA::Unpacked(left.expect("rows of bytes")), GemmInputB::Packed(packed));
-                let sums = bytemuck::cast_slice_mut(out);
-                PORTABLE
-                    .with(|executor| executor.gemm(sums, left, right, GemmOptions::default()))
-                    .expect("the sizes agree");
-                for (row, &unit) in out.chunks_exact_mut(self.outputs()).zip(row_units) {
-                    rescale(row, unit, &self.offsets, &self.units, &self.bias);
-                }
+            Packed::Portable(portable) => {
+                portable.sums(bytemuck::cast_slice(words), 4 * row_words, bytemuck::cast_slice_mut(out));
+                rescale_all(out);
             }
             Packed::BiasOnly => unreachable!("a map without inputs has no rows to map"),
         }
@@ -181,6 +239,12 @@ vectorised! {
         for (((value, offset), unit), &bias) in row.iter_mut().zip(offsets).zip(units).zip(bias) {
             *value = ((value.to_bits() as i32 + offset) as f32).mul_add(unit * row_unit, bias);
         }
+    }
+}
+
+vectorised! {
+    fn is_narrow(weights: &[i8]) -> bool {
+        weights.iter().fold(0, |top, weight| weight.unsigned_abs().max(top)) < NARROW_ZERO
     }
 }
 
@@ -207,13 +271,13 @@ vectorised! {
 }
 
 vectorised! {
-    /// The nearest int8 weights, with the unit of each column.
-    pub fn round_columns(matrix: &[f32], columns: usize) -> (Vec<i8>, Vec<f32>) {
+    /// The nearest weights within ±`limit`, with the unit of each column.
+    pub fn round_columns(matrix: &[f32], columns: usize, limit: i8) -> (Vec<i8>, Vec<f32>) {
         let mut largest = vec![1e-12f32.to_bits(); columns];
         for row in matrix.chunks_exact(columns) {
             largest.iter_mut().zip(row).for_each(|(top, value)| *top = value.abs().to_bits().max(*top));
         }
-        let units: Vec<f32> = largest.iter().map(|&top| f32::from_bits(top) / f32::from(i8::MAX)).collect();
+        let units: Vec<f32> = largest.iter().map(|&top| f32::from_bits(top) / f32::from(limit)).collect();
         let mut weights = vec![0; matrix.len()];
         for (weights, row) in weights.chunks_exact_mut(columns).zip(matrix.chunks_exact(columns)) {
             for ((weight, value), unit) in weights.iter_mut().zip(row).zip(&units) {

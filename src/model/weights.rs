@@ -10,11 +10,18 @@ fn unit_for(values: impl Iterator<Item = f32>) -> f32 {
     values.fold(1e-12, |top, value| value.abs().max(top)) / f32::from(i8::MAX)
 }
 
-pub fn write_layer(writer: &mut Writer, name: &str, shape: &LayerShape, values: &[f32]) {
+/// `limit` gives the largest weight of each map.
+pub fn write_layer(
+    writer: &mut Writer,
+    name: &str,
+    shape: &LayerShape,
+    values: &[f32],
+    limit: impl Fn(usize) -> i8,
+) {
     let outputs = shape.outputs;
     for (index, (first, inputs)) in shape.maps().enumerate() {
         let (matrix, bias) = values[first * outputs..][..(inputs + 1) * outputs].split_at(inputs * outputs);
-        let (bytes, units) = round_columns(matrix, outputs);
+        let (bytes, units) = round_columns(matrix, outputs, limit(index));
         writer.add(&format!("{name}.{index}.weight"), &[inputs, outputs], &bytes);
         writer.add(&format!("{name}.{index}.unit"), &[outputs], &units);
         writer.add(&format!("{name}.{index}.bias"), &[outputs], bias);
@@ -38,7 +45,12 @@ fn read_maps<T>(
 }
 
 pub fn read_layer(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<Quantised>, Error> {
-    read_maps(checkpoint, name, shape, Quantised::new)
+    let maps = read_maps(checkpoint, name, shape, Quantised::new)?;
+    // The directions of a recurrent layer share one rounding of its input.
+    match maps.iter().step_by(2).all(|map| map.rounds_like(&maps[0])) {
+        true => Ok(maps),
+        false => Err(checkpoint.damaged(format!("the directions of {name} differ in precision"))),
+    }
 }
 
 /// A layer widened to f32 again, to train it further.

@@ -23,7 +23,7 @@ pub const SMALL: usize = 32 << 10;
 const LARGE_AT_ONCE: usize = 4;
 
 /// How long a worker waits for the next text of its share. Clients that have just been answered are
-/// about to ask again, and six short texts cost the model little more than one.
+/// about to ask again, and four short texts cost the model little more than one.
 const LINGER: Duration = Duration::from_micros(500);
 
 type Reply = oneshot::Sender<Answer>;

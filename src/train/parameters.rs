@@ -4,7 +4,7 @@ use candle_core::backprop::GradStore;
 use candle_core::{Device, Result, Tensor, Var};
 use rand::Rng;
 
-use crate::kernel::{LayerShape, Rows};
+use crate::kernel::{LayerShape, NARROW, Rows};
 use crate::model::checkpoint::Writer;
 use crate::model::weights::{self, Table};
 
@@ -43,9 +43,13 @@ impl Parameters {
 
     /// Adds everything to a checkpoint, in int8.
     pub fn write(&self, writer: &mut Writer) {
-        self.layers
-            .iter()
-            .for_each(|layer| weights::write_layer(writer, &layer.name, &layer.shape, &layer.values));
+        for (index, layer) in self.layers.iter().enumerate() {
+            // Embeddings come in and logits go out in such uneven sizes that they need all eight bits.
+            let is_outer =
+                |map: usize| (index == 0 && map.is_multiple_of(2)) || index + 1 == self.layers.len();
+            let limit = |map| if is_outer(map) { i8::MAX } else { NARROW };
+            weights::write_layer(writer, &layer.name, &layer.shape, &layer.values, limit);
+        }
         self.tables.iter().for_each(|(name, table)| Table::write(writer, name, table));
     }
 }

@@ -63,14 +63,14 @@ impl<W> Network<W> {
         backend: &B,
         inputs: B::Value,
     ) -> candle_core::Result<B::Value> {
-        let bilstm = |x: &B::Value, weights| backend.dropout(backend.recurrent::<Lstm>(x, weights)?);
-        let residual = |x: B::Value, weights| backend.add(bilstm(&x, weights)?, &x);
+        let residual = |x, weights| backend.add_recurrent::<Lstm>(x, weights);
 
-        let mut x = bilstm(&backend.dropout(inputs)?, &self.encoder[0])?;
+        let mut x =
+            backend.dropout(backend.recurrent::<Lstm>(&backend.dropout(inputs)?, &self.encoder[0])?)?;
         x = self.encoder[1..].iter().try_fold(x, residual)?;
         if let Some(AttentionLayer { heads, qkv, positions, merge }) = &self.attention {
             let mixed = backend.attention(&backend.linear(&x, qkv)?, positions, *heads)?;
-            x = backend.add(backend.linear(&mixed, merge)?, &x)?;
+            x = backend.add_linear(x, &mixed, merge)?;
         }
         x = self.decoder.iter().try_fold(x, residual)?;
         backend.linear(&x, &self.output)
