@@ -51,6 +51,8 @@ pub struct Settings {
     pub boost: f32,
     pub kernels: Kernels,
     pub checkpoint_seconds: f64,
+    /// Also score a tagger's development split in f32, to show what rounding to int8 costs.
+    pub score_f32: bool,
 }
 
 impl Default for Settings {
@@ -72,6 +74,7 @@ impl Default for Settings {
             boost: 3.0,
             kernels: Kernels::Fast,
             checkpoint_seconds: 20.0,
+            score_f32: false,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod builtin;
 mod checkpoints;
 mod decoder;
+mod memory;
 mod runs;
 mod tagger;
 

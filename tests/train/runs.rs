@@ -137,6 +137,25 @@ fn fine_tuning_keeps_the_history_and_learns_new_characters() {
 }
 
 #[test]
+fn a_run_can_record_what_rounding_to_int8_costs() {
+    let folder = tempdir().unwrap();
+    let config = tiny_config(folder.path(), &[("score_f32 = false", "score_f32 = true")]);
+    let out = folder.path().join("run");
+    train(&out, &["--config", &config, "--steps", "60"]).success();
+    let scores = info(&out).scores;
+    let breaks: Vec<_> = scores
+        .keys()
+        .filter_map(|name| name.strip_prefix("unrounded "))
+        .filter(|name| name.ends_with("break"))
+        .collect();
+    assert!(breaks.iter().any(|&name| scores[name] > 50.0), "{scores:?}");
+    assert!(
+        breaks.iter().all(|&name| (scores[name] - scores[&format!("unrounded {name}")]).abs() < 5.0),
+        "{scores:?}"
+    );
+}
+
+#[test]
 fn a_bad_configuration_or_corpus_is_named() {
     let folder = tempdir().unwrap();
     let out = folder.path().join("run");
@@ -155,30 +174,4 @@ fn every_preset_reads_back_from_its_printed_form() {
         let printed = Config::preset(name).unwrap().to_toml();
         assert_eq!(Config::parse(name, &printed).unwrap().to_toml(), printed);
     }
-}
-
-#[test]
-fn tune_patterns_correct_a_network_that_is_unsure() {
-    const LINES: [usize; 16] = [7, 9, 8, 12, 7, 11, 9, 10, 8, 12, 7, 9, 11, 8, 10, 9];
-    let poem = |first: u32| {
-        let mut characters = (first..).filter_map(char::from_u32);
-        LINES.map(|len| characters.by_ref().take(len).chain(['。']).collect::<String>()).concat()
-    };
-    let folder = tempdir().unwrap();
-    let dump = folder.path().join("ci.json");
-    let record = |n: u32| serde_json::json!({"rhythmic": "新調", "paragraphs": [poem(0x5000 + 160 * n)]});
-    fs::write(&dump, serde_json::to_vec(&(0..40).map(record).collect::<Vec<_>>()).unwrap()).unwrap();
-
-    let unseen = Text::parse(&poem(0x7000));
-    let mistakes = |patterns: &str| {
-        let config = tiny_config(folder.path(), &[("patterns = true", patterns)]);
-        let out = folder.path().join(patterns);
-        let options = ["--config", &config, "--steps", "12", "--out"];
-        judou().arg("train").arg(&dump).args(options).arg(&out).assert().success();
-        let scores = model::load(out.to_str().unwrap()).unwrap().score(&[&unseen.bare()]).unwrap();
-        let gaps = scores[0].iter().zip(&unseen.marks);
-        gaps.filter(|(scores, marks)| (scores.pause() > 0.5) != marks.stop.is_some()).count()
-    };
-    assert!(mistakes("patterns = false") > 3);
-    assert_eq!(mistakes("patterns = true"), 0);
 }

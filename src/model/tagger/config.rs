@@ -25,7 +25,7 @@ pub struct Config {
     pub pairs: usize,
     /// At most this many 1-, 2- and 3-grams have their breaks counted.
     pub counts: usize,
-    /// Whether to remember the line lengths of the training verse, as tune patterns.
+    /// Whether to remember the line lengths and the rhymes of the training verse.
     pub patterns: bool,
     /// Units in each direction.
     pub hidden: usize,
@@ -98,7 +98,7 @@ impl Config {
         );
         parts.extend((self.pairs > 0).then(|| "pair embeddings".into()));
         parts.extend((self.counts > 0).then(|| "break counts".into()));
-        parts.extend(self.patterns.then(|| "tune patterns".into()));
+        parts.extend(self.patterns.then(|| "tune patterns and rhymes".into()));
         parts.join(", ")
     }
 }

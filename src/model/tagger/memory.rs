@@ -43,6 +43,10 @@ impl Slots {
         self.0.len() / size_of::<u32>()
     }
 
+    pub fn filled(&self) -> usize {
+        self.0.as_chunks::<4>().0.iter().filter(|&&slot| slot != [0; 4]).count()
+    }
+
     /// The first slot's index and the contents of the bucket of `hash`.
     fn bucket(&self, hash: u64) -> (usize, [u32; BUCKET]) {
         let buckets = self.0.as_chunks::<4>().0.as_chunks::<BUCKET>().0;
@@ -77,9 +81,14 @@ impl Counted {
         Self(Self::tag(hash) << TAG_SHIFT | level << COUNT_SHIFT | odds)
     }
 
+    /// One more for each doubling of the count, and 0 for an unknown n-gram.
+    pub fn level(self) -> u32 {
+        self.0 >> COUNT_SHIFT & TOP_COUNT_LEVEL
+    }
+
     /// The log count and the log-odds at `gap`, scaled to about ±1.5; zeros for an unknown n-gram.
     pub fn features(self, order: usize, gap: usize) -> [f32; 2] {
-        let (level, bits) = (self.0 >> COUNT_SHIFT & TOP_COUNT_LEVEL, Self::odds_bits(order));
+        let (level, bits) = (self.level(), Self::odds_bits(order));
         let top = (1 << bits) - 1;
         let odds = (self.0 >> (bits * gap as u32) & top) as f32 * (4.0 / top as f32) - 2.0;
         [level as f32 / 8.0, odds * level.min(1) as f32]
@@ -99,7 +108,10 @@ impl Memory {
     }
 
     pub fn counted(&self, gram: &[u16]) -> Counted {
-        let hash = hash(gram);
+        self.at(hash(gram))
+    }
+
+    pub fn at(&self, hash: u64) -> Counted {
         // Without branches, so that the cache misses of many lookups overlap.
         let matching =
             self.counts.bucket(hash).1.map(|slot| slot * u32::from(slot >> TAG_SHIFT == Counted::tag(hash)));

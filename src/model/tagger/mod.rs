@@ -7,18 +7,20 @@ pub(crate) mod memory;
 pub(crate) mod network;
 pub(crate) mod outputs;
 pub(crate) mod patterns;
+pub(crate) mod rhymes;
 
 pub use config::{Attention, Config};
 
 use super::checkpoint::Checkpoint;
-use super::weights::{self, Table};
+use super::weights::{self, Embeddings, Table};
 use super::{Error, Info, Model, Scores};
-use crate::kernel::{Int8, Quantised, Rows};
+use crate::kernel::{Int8, Lanes, Quantised, Rows};
 use crate::text::{Text, Vocabulary};
 use inputs::Window;
 use memory::Memory;
 use network::Network;
 use patterns::Patterns;
+use rhymes::Rhymes;
 
 pub const KIND: &str = "tagger";
 pub(crate) const CHARACTER_TABLE: &str = "characters";
@@ -36,6 +38,7 @@ pub struct Tagger {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) memory: Memory,
     pub(crate) patterns: Patterns,
+    pub(crate) rhymes: Option<Rhymes>,
     pub(crate) characters: Table,
     pub(crate) pairs: Table,
     network: Network<Vec<Quantised>>,
@@ -49,6 +52,7 @@ impl Tagger {
         Ok(Self {
             info: checkpoint.info.clone(),
             patterns: Patterns::read(checkpoint)?,
+            rhymes: Rhymes::read(checkpoint, &vocabulary)?,
             characters: Table::read(checkpoint, CHARACTER_TABLE, vocabulary.size(), config.character_dim)?,
             pairs: Table::read(checkpoint, PAIR_TABLE, memory.pairs.count(), config.pair_dim)?,
             network: Network::new(&config, |name, shape| weights::read_layer(checkpoint, name, &shape))?,
@@ -61,6 +65,18 @@ impl Tagger {
     /// For each character of each text, what `read` makes of its logits.
     pub(crate) fn run<T: Clone>(
         &self,
+        texts: &[&Text],
+        read: impl Fn(&[f32]) -> T,
+    ) -> Result<Vec<Vec<T>>, Error> {
+        let forward = |lanes: &Lanes, rows| self.network.forward(&Int8(lanes), rows);
+        self.run_with([&self.characters, &self.pairs], forward, texts, read)
+    }
+
+    /// The same, with other embeddings and another forward pass.
+    pub(crate) fn run_with<T: Clone>(
+        &self,
+        [characters, pairs]: [&impl Embeddings; 2],
+        forward: impl Fn(&Lanes, Rows) -> candle_core::Result<Rows>,
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, Error> {
@@ -77,10 +93,10 @@ impl Tagger {
                 let window =
                     Window { ids: &ids, marks: &text.marks[range.clone()], gaps: &text.gaps[range], ends };
                 for (input, row) in window.inputs(&self.memory).iter().zip(lanes.rows_of(segment)) {
-                    input.write(&self.characters, &self.pairs, rows.row_mut(row));
+                    input.write(characters, pairs, rows.row_mut(row));
                 }
             }
-            let logits = self.network.forward(&Int8(&lanes), rows)?;
+            let logits = forward(&lanes, rows)?;
             for (index, segment) in segments {
                 let cut = &cuts[index];
                 let kept = lanes.rows_of(segment).skip(cut.kept.start - cut.read.start).take(cut.kept.len());
@@ -93,12 +109,20 @@ impl Tagger {
         }
         Ok(by_text)
     }
+
+    /// Corrects the network's scores by what is remembered of verse.
+    pub(crate) fn refine(&self, text: &Text, scores: &mut [Scores]) {
+        if let Some(rhymes) = &self.rhymes {
+            rhymes.refine(&self.vocabulary, text, scores);
+        }
+        self.patterns.refine(text, scores);
+    }
 }
 
 impl Model for Tagger {
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
         let mut scores = self.run(texts, outputs::scores)?;
-        texts.iter().zip(&mut scores).for_each(|(text, scores)| self.patterns.refine(text, scores));
+        texts.iter().zip(&mut scores).for_each(|(text, scores)| self.refine(text, scores));
         Ok(scores)
     }
 

@@ -158,7 +158,7 @@ impl Patterns {
 }
 
 /// The class of a gap that the text itself decides, as probabilities.
-fn known(text: &Text, i: usize) -> Option<[f32; Stop::CLASSES]> {
+pub(super) fn known(text: &Text, i: usize) -> Option<[f32; Stop::CLASSES]> {
     let stop = text.marks[i].stop;
     (stop.is_some() || text.gaps[i] == Gap::Settled)
         .then(|| std::array::from_fn(|class| f32::from(class == Stop::class(stop))))

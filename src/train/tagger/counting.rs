@@ -42,11 +42,12 @@ struct Gram {
 
 impl Memories {
     /// A memory that the corpus has no part in.
-    pub fn given(whole: Memory) -> Self {
+    fn given(whole: Memory) -> Self {
         Self { whole, without_fold: Vec::new(), fold_of_passage: Vec::new() }
     }
 
-    pub fn gather(corpus: &Corpus, ids: &[u16], config: &Config) -> Self {
+    /// A model being trained further keeps its `base` memory, unless this corpus is what it counted.
+    pub fn gather(corpus: &Corpus, ids: &[u16], config: &Config, base: Option<&Memory>) -> Self {
         if config.counts == 0 && config.pairs == 0 {
             return Self::given(Memory::default());
         }
@@ -55,14 +56,13 @@ impl Memories {
         for order in 1..=MAX_ORDER {
             (0..PASSES).for_each(|pass| grams.extend(count(corpus, ids, &fold_of_passage, order, pass)));
         }
+        if let Some(base) = base.filter(|base| !accounts_for(&grams, base)) {
+            return Self::given(base.clone());
+        }
         grams.par_sort_unstable_by_key(|gram| (gram.hash, gram.order));
 
-        let pairs: Vec<_> =
-            grams.iter().filter(|gram| gram.order == 2 && gram.count >= MIN_PAIR_COUNT).collect();
-        let pairs = place(&pairs, config.pairs, Memory::pair_tag);
-        let pairs = Slots::new(
-            &pairs.iter().map(|gram| gram.map_or(0, |gram| Memory::pair_tag(gram.hash))).collect::<Vec<_>>(),
-        );
+        // Trained embeddings must keep their rows.
+        let pairs = base.map_or_else(|| pair_slots(&grams, config.pairs), |base| base.pairs.clone());
         let counted = place(&grams.iter().collect::<Vec<_>>(), config.counts, Counted::tag);
         let memory = |fold: usize| {
             let slots: Vec<u32> =
@@ -76,9 +76,29 @@ impl Memories {
         }
     }
 
+    /// Whether the counts are this corpus's.
+    pub fn is_fresh(&self) -> bool {
+        !self.without_fold.is_empty()
+    }
+
     pub fn for_passage(&self, passage: usize) -> &Memory {
         self.fold_of_passage.get(passage).map_or(&self.whole, |&fold| &self.without_fold[usize::from(fold)])
     }
+}
+
+/// Whether nine in ten of the n-grams that `memory` has counted are at least as common among `grams`.
+fn accounts_for(grams: &[Gram], memory: &Memory) -> bool {
+    let is_covered =
+        |gram: &&Gram| (1..=Counted(gram.slots[FOLDS]).level()).contains(&memory.at(gram.hash).level());
+    10 * grams.par_iter().filter(is_covered).count() > 9 * memory.counts.filled()
+}
+
+fn pair_slots(grams: &[Gram], capacity: usize) -> Slots {
+    let pairs: Vec<_> = grams.iter().filter(|gram| gram.order == 2 && gram.count >= MIN_PAIR_COUNT).collect();
+    let placed = place(&pairs, capacity, Memory::pair_tag);
+    Slots::new(
+        &placed.iter().map(|gram| gram.map_or(0, |gram| Memory::pair_tag(gram.hash))).collect::<Vec<_>>(),
+    )
 }
 
 /// Adds the patterns of the training verse. Outside ci, a pattern met only once is no tune.

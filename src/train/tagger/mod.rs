@@ -2,8 +2,10 @@
 
 mod calibration;
 mod counting;
+mod finish;
 mod hints;
 mod loss;
+mod rhyming;
 
 use std::convert::Infallible;
 
@@ -12,21 +14,21 @@ use candle_core::{Tensor, Var};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::development::{Development, rounded};
+use super::development::Development;
 use super::sampler::Piece;
 use super::{Error, Folder, Gradients, Job, Layer, Leaves, Parameters, Rebalance, Task, Use, Work, random};
 use crate::corpus::{Corpus, Split, Unit};
-use crate::decode::MarkSet;
 use crate::kernel::{Graph, Lanes, Rows};
 use crate::model::checkpoint::{Checkpoint, Writer};
 use crate::model::tagger::inputs::{Input, Window};
-use crate::model::tagger::network::{Network, OUTPUT_LAYER};
-use crate::model::tagger::outputs::{self, LOGITS};
+use crate::model::tagger::network::Network;
+use crate::model::tagger::outputs::LOGITS;
 use crate::model::tagger::patterns::Patterns;
+use crate::model::tagger::rhymes::{self, Rhymes};
 use crate::model::tagger::{CHARACTER_TABLE, Config, KIND, PAIR_TABLE, Tagger};
-use crate::model::{self, Info, Model, TrainingRecord, weights};
+use crate::model::weights::{self, Table};
+use crate::model::{self, Info, Model, TrainingRecord};
 use crate::text::{Marks, Vocabulary};
-use calibration::Calibration;
 use counting::Memories;
 use hints::Hints;
 use loss::Target;
@@ -35,9 +37,8 @@ use loss::Target;
 const MIN_CHARACTER_COUNT: u32 = 3;
 /// The share of characters hidden, so that one unknown character does not upset its neighbours.
 const CHARACTER_DROPOUT: f32 = 0.005;
-/// Characters of the development split scored at each checkpoint, and at the end.
+/// Characters of the development split scored at each checkpoint.
 const QUICK_SAMPLE: usize = 40_000;
-const FULL_SAMPLE: usize = 1_000_000;
 
 pub(super) struct Tagging<'a> {
     job: &'a Job,
@@ -47,6 +48,9 @@ pub(super) struct Tagging<'a> {
     ids: Vec<u16>,
     memories: Memories,
     patterns: Patterns,
+    sounds: Option<Rows>,
+    /// Where their fit starts.
+    rhyme_weights: rhymes::Weights,
     /// That of the model being fine-tuned, or a blank one.
     inherited: Info,
 }
@@ -60,17 +64,28 @@ impl<'a> Tagging<'a> {
         let mut vocabulary = base.map(|base| base.vocabulary.clone()).unwrap_or_default();
         vocabulary.extend(&corpus.chars, MIN_CHARACTER_COUNT);
         let ids: Vec<u16> = corpus.chars.par_iter().map(|&c| vocabulary.id(c)).collect();
-        let memories = match base {
-            Some(base) => Memories::given(base.memory.clone()),
-            None => Memories::gather(corpus, &ids, &config),
-        };
-        let mut census = base.map(|base| base.patterns.census()).unwrap_or_default();
+        let memories = Memories::gather(corpus, &ids, &config, base.map(|base| &base.memory));
+        // A base that this text made has nothing to add to what is remembered of verse.
+        let other = base.filter(|_| !memories.is_fresh());
+        let mut census = other.map(|other| other.patterns.census()).unwrap_or_default();
+        let known_rhymes = other.and_then(|other| other.rhymes.as_ref());
+        let mut sounds = known_rhymes.map(|rhymes| widened(&rhymes.sounds, &vocabulary));
         if config.patterns {
             counting::count_patterns(corpus, &mut census);
+            sounds = sounds.or_else(|| rhyming::sounds(corpus, &ids, vocabulary.size()));
         }
-        let patterns = Patterns::new(&census);
-        let inherited = base.map(|base| base.info().clone()).unwrap_or_default();
-        let task = Self { job, corpus, config, vocabulary, ids, memories, patterns, inherited };
+        let task = Self {
+            job,
+            corpus,
+            config,
+            vocabulary,
+            ids,
+            memories,
+            patterns: Patterns::new(&census),
+            sounds,
+            rhyme_weights: known_rhymes.map(|rhymes| rhymes.weights).unwrap_or_default(),
+            inherited: base.map(|base| base.info().clone()).unwrap_or_default(),
+        };
         let parameters = match &start {
             Some((checkpoint, base)) => task.inherited_parameters(checkpoint, base)?,
             None => task.random_parameters(),
@@ -100,11 +115,7 @@ impl<'a> Tagging<'a> {
             });
             Ok::<_, model::Error>(())
         })?;
-        let mut characters = base.characters.to_floats();
-        // A new character starts as what the model took it for so far.
-        let unseen =
-            characters.row(Vocabulary::UNSEEN.into()).repeat(self.vocabulary.size() - base.vocabulary.size());
-        characters.values.extend(unseen);
+        let characters = widened(&base.characters, &self.vocabulary);
         Ok(Parameters {
             layers,
             tables: vec![(CHARACTER_TABLE.into(), characters), (PAIR_TABLE.into(), base.pairs.to_floats())],
@@ -140,11 +151,14 @@ impl<'a> Tagging<'a> {
         examples.collect()
     }
 
-    fn export(&self, parameters: &Parameters, info: Info) -> Bytes {
+    fn export(&self, parameters: &Parameters, info: Info, rhyme_weights: &rhymes::Weights) -> Bytes {
         let mut writer = Writer::default();
         writer.add_vocabulary(&self.vocabulary);
         self.memories.whole.write(&mut writer);
         self.patterns.write(&mut writer);
+        if let Some(sounds) = &self.sounds {
+            Rhymes::write(&mut writer, sounds, rhyme_weights);
+        }
         parameters.write(&mut writer);
         let marks_any = |has: fn(&Marks) -> bool| self.corpus.marks.iter().any(has);
         let pairs = [
@@ -167,15 +181,24 @@ impl<'a> Tagging<'a> {
 
     /// The model as it would be saved now, so that scores are those of the int8 file.
     fn snapshot(&self, parameters: &Parameters) -> Result<Tagger, model::Error> {
-        Tagger::open(&Checkpoint::from_bytes(
-            "the model in training",
-            self.export(parameters, self.inherited.clone()),
-        )?)
+        reopen(self.export(parameters, self.inherited.clone(), &self.rhyme_weights))
     }
 
     fn sample(&self, split: Split, characters: usize) -> Development {
         Development::sample(self.corpus, split, self.job.config.corpus.unit, characters)
     }
+}
+
+/// A table by character id, in which a new character starts as what the model took it for so far.
+fn widened(table: &Table, vocabulary: &Vocabulary) -> Rows {
+    let mut rows = table.to_floats();
+    let new = vocabulary.size() - rows.values.len() / rows.width;
+    rows.values.extend(rows.row(Vocabulary::UNSEEN.into()).repeat(new));
+    rows
+}
+
+fn reopen(file: Bytes) -> Result<Tagger, model::Error> {
+    Tagger::open(&Checkpoint::from_bytes("the model in training", file)?)
 }
 
 fn open_tagger(name: &str) -> Result<(Checkpoint, Tagger), model::Error> {
@@ -251,49 +274,7 @@ impl Task for Tagging<'_> {
         Ok(self.sample(Split::Development, QUICK_SAMPLE).break_f1(&self.snapshot(parameters)?)?)
     }
 
-    fn finish(&self, mut parameters: Parameters, record: TrainingRecord, _: &Folder) -> Result<Bytes, Error> {
-        let (development, tagger) =
-            (self.sample(Split::Development, FULL_SAMPLE), self.snapshot(&parameters)?);
-        let logits = development
-            .map(|texts| tagger.run(texts, |row| <[f32; LOGITS]>::try_from(row).expect("a row of logits")))?;
-        let samples = development.passages.iter().zip(&logits).flat_map(|(passage, logits)| {
-            logits
-                .iter()
-                .copied()
-                .zip(passage.gold.iter().map(|&gold| Target::new(gold, Marks::default(), &passage.habits)))
-        });
-        let calibration = Calibration::fit(&samples.collect::<Vec<_>>());
-        parameters
-            .layers
-            .iter_mut()
-            .filter(|layer| layer.name == OUTPUT_LAYER)
-            .for_each(|layer| calibration.fold_into(layer));
-
-        let calibrated = |rows: &Vec<[f32; LOGITS]>| {
-            rows.iter().map(|row| outputs::scores(&calibration.apply(row))).collect()
-        };
-        let mut scores: Vec<Vec<_>> = logits.par_iter().map(calibrated).collect();
-        scores
-            .par_iter_mut()
-            .zip(&development.passages)
-            .for_each(|(scores, passage)| self.patterns.refine(&passage.text, scores));
-        let mut info = self.inherited.clone();
-        info.thresholds = development.fit(&scores, info.thresholds);
-        info.scores = development.report(&scores, &info.thresholds);
-        info.training.push(record);
-
-        let (test, tagger) = (self.sample(Split::Test, FULL_SAMPLE), self.snapshot(&parameters)?);
-        if !test.passages.is_empty() {
-            let tally =
-                test.tally(&test.map(|texts| tagger.score(texts))?, &info.thresholds, MarkSet::Stops, None);
-            let named = [
-                ("break", tally.break_f1()),
-                ("mark", tally.mark_f1()),
-                ("macro4", tally.macro4()),
-                ("weighted4", tally.weighted4()),
-            ];
-            info.scores.extend(named.map(|(name, score)| (format!("test split {name}"), rounded(score))));
-        }
-        Ok(self.export(&parameters, info))
+    fn finish(&self, parameters: Parameters, record: TrainingRecord, _: &Folder) -> Result<Bytes, Error> {
+        self.fit_and_export(parameters, record)
     }
 }

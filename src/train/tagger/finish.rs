@@ -1,0 +1,106 @@
+//! After the last step: what is fitted on the development split, and the scores that a model records.
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use candle_core::Device;
+use rayon::prelude::*;
+
+use super::calibration::Calibration;
+use super::loss::Target;
+use super::{Tagging, reopen, rhyming};
+use crate::corpus::Split;
+use crate::decode::MarkSet;
+use crate::kernel::{Graph, Kernels, Lanes, Rows};
+use crate::model::tagger::Tagger;
+use crate::model::tagger::network::{Network, OUTPUT_LAYER};
+use crate::model::tagger::outputs::{self, LOGITS};
+use crate::model::{Info, Model, Scores, TrainingRecord};
+use crate::text::Marks;
+use crate::train::development::{Development, rounded};
+use crate::train::{Error, Leaves, Parameters};
+
+/// The most characters of a split that are scored.
+const SAMPLE: usize = 1_000_000;
+
+impl Tagging<'_> {
+    pub(super) fn fit_and_export(
+        &self,
+        mut parameters: Parameters,
+        record: TrainingRecord,
+    ) -> Result<Bytes, Error> {
+        let (development, mut tagger) =
+            (self.sample(Split::Development, SAMPLE), self.snapshot(&parameters)?);
+        let logits = development
+            .map(|texts| tagger.run(texts, |row| <[f32; LOGITS]>::try_from(row).expect("a row of logits")))?;
+        let samples = development.passages.iter().zip(&logits).flat_map(|(passage, logits)| {
+            let targets =
+                passage.gold.iter().map(|&gold| Target::new(gold, Marks::default(), &passage.habits));
+            logits.iter().copied().zip(targets)
+        });
+        let calibration = Calibration::fit(&samples.collect::<Vec<_>>());
+        let output = parameters.layers.iter_mut().filter(|layer| layer.name == OUTPUT_LAYER);
+        output.for_each(|layer| calibration.fold_into(layer));
+
+        let calibrated = |rows: &Vec<[f32; LOGITS]>| {
+            rows.iter().map(|row| outputs::scores(&calibration.apply(row))).collect()
+        };
+        let scores: Vec<Vec<_>> = logits.par_iter().map(calibrated).collect();
+        rhyming::fit(&mut tagger, &development, &scores);
+        let scores = refined(&tagger, &development, scores);
+        let mut info = self.inherited.clone();
+        info.thresholds = development.fit(&scores, info.thresholds);
+        info.scores = development.report(&scores, &info.thresholds);
+        info.training.push(record);
+
+        if self.job.config.train.score_f32 {
+            let exact = refined(&tagger, &development, self.in_f32(&tagger, &parameters, &development)?);
+            let report = development.report(&exact, &info.thresholds).into_iter();
+            info.scores.extend(report.map(|(name, score)| (format!("unrounded {name}"), score)));
+        }
+        let rhyme_weights = tagger.rhymes.map(|rhymes| rhymes.weights).unwrap_or_default();
+        let test =
+            self.test_scores(&reopen(self.export(&parameters, info.clone(), &rhyme_weights))?, &info)?;
+        info.scores.extend(test);
+        Ok(self.export(&parameters, info, &rhyme_weights))
+    }
+
+    /// The network's scores with nothing rounded: neither weights, embeddings nor activations.
+    fn in_f32(
+        &self,
+        tagger: &Tagger,
+        parameters: &Parameters,
+        development: &Development,
+    ) -> Result<Vec<Vec<Scores>>, Error> {
+        let leaves = Leaves::new(parameters, &Device::Cpu)?;
+        let network = Network::new(&self.config, |name, shape| leaves.weights(name, shape))?;
+        let forward = |lanes: &Lanes, rows: Rows| {
+            let graph = Graph::new(lanes.clone(), Kernels::F32, 0.0, 0);
+            Rows::from_tensor(&network.forward(&graph, rows.into_tensor(&Device::Cpu)?)?)
+        };
+        let tables = [&parameters.tables[0].1, &parameters.tables[1].1];
+        Ok(development.map(|texts| tagger.run_with(tables, forward, texts, outputs::scores))?)
+    }
+
+    fn test_scores(&self, tagger: &Tagger, info: &Info) -> Result<BTreeMap<String, f64>, Error> {
+        let test = self.sample(Split::Test, SAMPLE);
+        if test.passages.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let tally =
+            test.tally(&test.map(|texts| tagger.score(texts))?, &info.thresholds, MarkSet::Stops, None);
+        let named = [
+            ("break", tally.break_f1()),
+            ("mark", tally.mark_f1()),
+            ("macro4", tally.macro4()),
+            ("weighted4", tally.weighted4()),
+        ];
+        Ok(named.map(|(name, score)| (format!("test split {name}"), rounded(score))).into())
+    }
+}
+
+fn refined(tagger: &Tagger, development: &Development, mut scores: Vec<Vec<Scores>>) -> Vec<Vec<Scores>> {
+    let passages = scores.par_iter_mut().zip(&development.passages);
+    passages.for_each(|(scores, passage)| tagger.refine(&passage.text, scores));
+    scores
+}

@@ -1,0 +1,104 @@
+//! What a tagger remembers beside its network: break counts, tune patterns and rhymes.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::assert::OutputAssertExt;
+use judou::model;
+use judou::text::Text;
+use judou::train::LogRow;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use tempfile::tempdir;
+
+use crate::{judou, tiny_config};
+
+/// The gaps of `unseen` that a tiny model of `poems` gets wrong, without and with its memory of verse.
+fn mistakes(poems: impl Iterator<Item = String>, steps: &str, unseen: &[Text]) -> [usize; 2] {
+    let folder = tempdir().unwrap();
+    let dump = folder.path().join("ci.json");
+    let record = |poem| serde_json::json!({"rhythmic": "新調", "paragraphs": [poem]});
+    fs::write(&dump, serde_json::to_vec(&poems.map(record).collect::<Vec<_>>()).unwrap()).unwrap();
+    ["patterns = false", "patterns = true"].map(|patterns| {
+        let config = tiny_config(folder.path(), &[("patterns = true", patterns)]);
+        let out = folder.path().join(patterns);
+        let options = ["--config", &config, "--steps", steps, "--out"];
+        judou().arg("train").arg(&dump).args(options).arg(&out).assert().success();
+        let model = model::load(out.to_str().unwrap()).unwrap();
+        let wrong = |text: &Text| {
+            let scores = model.score(&[&text.bare()]).unwrap().remove(0);
+            scores
+                .iter()
+                .zip(&text.marks)
+                .filter(|(scores, marks)| (scores.pause() > 0.5) != marks.stop.is_some())
+                .count()
+        };
+        unseen.iter().map(wrong).sum()
+    })
+}
+
+fn character(index: u32) -> char {
+    char::from_u32(0x3400 + index).unwrap()
+}
+
+#[test]
+fn tune_patterns_correct_a_network_that_is_unsure() {
+    const LINES: [usize; 16] = [7, 9, 8, 12, 7, 11, 9, 10, 8, 12, 7, 9, 11, 8, 10, 9];
+    let poem = |first: u32| {
+        let mut characters = (first..).filter_map(char::from_u32);
+        LINES.map(|len| characters.by_ref().take(len).chain(['。']).collect::<String>()).concat()
+    };
+    let [without, with] =
+        mistakes((0..40).map(|n| poem(0x5000 + 160 * n)), "12", &[Text::parse(&poem(0x7000))]);
+    assert!(without > 3 && with == 0, "{without} and {with}");
+}
+
+#[test]
+fn rhymes_tell_line_ends_from_the_same_characters_elsewhere() {
+    const CLASSES: u32 = 8;
+    let mut random = Pcg64Mcg::seed_from_u64(1);
+    // Lines of any length. Each has a rhyme word at its end, and often one of another class inside.
+    let mut poem = || {
+        let class = random.random_range(0..CLASSES);
+        let mut text = String::new();
+        for _ in 0..14 {
+            for (class, stop) in [(random.random_range(0..CLASSES), ""), (class, "。")] {
+                if !stop.is_empty() || random.random_bool(0.8) {
+                    (0..random.random_range(2..6))
+                        .for_each(|_| text.push(character(500 + random.random_range(0..300))));
+                    text.push(character(class + CLASSES * random.random_range(0..12)));
+                    text += stop;
+                }
+            }
+        }
+        text
+    };
+    let unseen: Vec<Text> = (0..20).map(|_| Text::parse(&poem())).collect();
+    let [without, with] = mistakes((0..600).map(|_| poem()), "60", &unseen);
+    assert!(2 * with < without, "{without} and {with}");
+}
+
+#[test]
+fn training_further_on_the_same_text_does_not_show_it_its_own_counts() {
+    // The stops fall at random, so only counts of this very text could foretell them.
+    let mut random = Pcg64Mcg::seed_from_u64(2);
+    let mut clause = |stop: char| -> String {
+        let len = 2 + (0..20).take_while(|_| random.random_bool(0.7)).count();
+        (0..len).map(|_| character(random.random_range(0..300))).chain([stop]).collect()
+    };
+    let lines: Vec<String> = (0..5000).map(|_| "，，。，。".chars().map(&mut clause).collect()).collect();
+    let folder = tempdir().unwrap();
+    let config = tiny_config(folder.path(), &[]);
+    let last_loss = |name: &str, options: &[&Path]| {
+        let (book, out) = (folder.path().join(format!("{name}.txt")), folder.path().join(name));
+        fs::write(&book, lines.join("\n")).unwrap();
+        let run = ["--config", &config, "--steps", "40", "--out"];
+        judou().arg("train").arg(book).args(options).args(run).arg(&out).assert().success();
+        let mut log = csv::Reader::from_path(out.join("log.csv")).unwrap();
+        log.deserialize::<LogRow>().last().unwrap().unwrap().loss
+    };
+    last_loss("first", &[]);
+    let further = last_loss("renamed", &[Path::new("--from"), &folder.path().join("first")]);
+    // Guessing costs about 0.42 a character, and a sight of the counts brings that under 0.3.
+    assert!(further > 0.36, "{further}");
+}
