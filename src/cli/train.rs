@@ -55,7 +55,7 @@ pub struct Args {
     /// Fit the whole run into this many minutes
     #[arg(long, value_name = "N", group = "length", value_parser = positive)]
     minutes: Option<f64>,
-    /// Train for this many steps; 0, with --from, only fits the thresholds, patterns and rhymes again
+    /// Train for this many steps; 0, with --from, only redoes the fitting at the end
     #[arg(long, value_name = "N", group = "length", value_parser = clap::value_parser!(u64).range(..1 << 40))]
     steps: Option<u64>,
     /// A GPU needs a judou built with the cargo feature of the same name

@@ -106,10 +106,15 @@ impl Development {
         })
     }
 
+    /// The gain in F1 that is too small to believe.
+    pub fn noise(&self) -> f64 {
+        let gaps: usize = self.passages.iter().map(|passage| passage.text.len()).sum();
+        NOISE * (10_000.0 / gaps.max(1) as f64).sqrt()
+    }
+
     /// Tries each threshold in turn, starting from `best`.
     pub fn fit(&self, scores: &[Vec<Scores>], mut best: Thresholds) -> Thresholds {
-        let gaps: usize = scores.iter().map(Vec::len).sum();
-        let noise = NOISE * (10_000.0 / gaps.max(1) as f64).sqrt();
+        let noise = self.noise();
         let mut tune =
             |set, values: &[f32], knob: &dyn Fn(&mut Thresholds) -> &mut f32, merit: fn(&Tally) -> f64| {
                 let mut to_beat = merit(&self.tally(scores, &best, set, None)) + noise;

@@ -1,4 +1,4 @@
-//! What a tagger remembers beside its network: break counts, tune patterns and rhymes.
+//! What a tagger remembers beside its network: break counts, pair embeddings, tune patterns and rhymes.
 
 use std::fs;
 use std::path::Path;
@@ -9,9 +9,10 @@ use judou::text::Text;
 use judou::train::LogRow;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use safetensors::SafeTensors;
 use tempfile::tempdir;
 
-use crate::{judou, tiny_config};
+use crate::{judou, model_file, tiny_config};
 
 /// The gaps of `unseen` that a tiny model of `poems` gets wrong, without and with its memory of verse.
 fn mistakes(poems: impl Iterator<Item = String>, steps: &str, unseen: &[Text]) -> [usize; 2] {
@@ -101,4 +102,43 @@ fn training_further_on_the_same_text_does_not_show_it_its_own_counts() {
     let further = last_loss("renamed", &[Path::new("--from"), &folder.path().join("first")]);
     // Guessing costs about 0.42 a character, and a sight of the counts brings that under 0.3.
     assert!(further > 0.36, "{further}");
+}
+
+#[test]
+fn pair_embeddings_that_mislead_on_new_text_are_scaled_down() {
+    const BLOWN_UP: f32 = 8.0;
+    // Characters alone say where a stop is likely, so all that pairs can add is noise.
+    let mut random = Pcg64Mcg::seed_from_u64(3);
+    let mut word = |_| {
+        let index = random.random_range(0..60);
+        let stop = random.random_bool(if index < 12 { 0.8 } else { 0.03 }).then_some('，');
+        [character(index)].into_iter().chain(stop)
+    };
+    let lines: Vec<_> =
+        (0..2000).map(|_| (0..30).flat_map(&mut word).chain("也。".chars()).collect::<String>()).collect();
+    let folder = tempdir().unwrap();
+    let (book, config) = (folder.path().join("book.txt"), tiny_config(folder.path(), &[]));
+    fs::write(&book, lines.join("\n")).unwrap();
+    let train = |name: &str, steps: &str, options: &[&Path]| {
+        let (out, run) = (folder.path().join(name), ["--config", &config, "--steps", steps, "--out"]);
+        judou().arg("train").arg(&book).args(options).args(run).arg(&out).assert().success();
+        fs::read(model_file(&out)).unwrap()
+    };
+    let units = |file: &[u8]| {
+        let (header, index) = SafeTensors::read_metadata(file).unwrap();
+        let (start, end) = index.info("pairs.unit").unwrap().data_offsets;
+        8 + header + start..8 + header + end
+    };
+    let size = |file: &[u8]| {
+        file[units(file)].as_chunks().0.iter().map(|&unit| f32::from_le_bytes(unit)).sum::<f32>()
+    };
+
+    let (mut file, blown) = (train("first", "80", &[]), folder.path().join("blown.safetensors"));
+    let range = units(&file);
+    for unit in file[range].as_chunks_mut().0 {
+        *unit = (BLOWN_UP * f32::from_le_bytes(*unit)).to_le_bytes();
+    }
+    fs::write(&blown, &file).unwrap();
+    let refitted = train("refitted", "0", &[Path::new("--from"), &blown]);
+    assert!(size(&refitted) < size(&file) / 2.0, "{} and {}", size(&file), size(&refitted));
 }

@@ -101,8 +101,8 @@ fn pair_slots(grams: &[Gram], capacity: usize) -> Slots {
     )
 }
 
-/// Adds the patterns of the training verse. Outside ci, a pattern met only once is no tune.
-pub fn count_patterns(corpus: &Corpus, census: &mut Census) {
+/// The patterns of the training verse. Outside ci, a pattern met only once is no tune.
+pub fn count_patterns(corpus: &Corpus) -> Census {
     let mut found = FxHashMap::<_, (u32, bool)>::default();
     for entry in corpus.passages.iter().filter(|entry| entry.split == Split::Train) {
         let genre = corpus.books[entry.book].genre;
@@ -113,9 +113,8 @@ pub fn count_patterns(corpus: &Corpus, census: &mut Census) {
             (*count, *is_ci) = (*count + 1, *is_ci || genre == Genre::Ci);
         }
     }
-    for (pattern, (count, _)) in found.into_iter().filter(|&(_, (count, is_ci))| is_ci || count > 1) {
-        *census.entry(pattern).or_default() += count;
-    }
+    let tunes = found.into_iter().filter(|&(_, (count, is_ci))| is_ci || count > 1);
+    tunes.map(|(pattern, (count, _))| (pattern, count)).collect()
 }
 
 /// Each passage's fold: that of its book, unless the book is so much of the corpus that the rest

@@ -22,6 +22,8 @@ use crate::train::{Error, Leaves, Parameters};
 
 /// The most characters of a split that are scored.
 const SAMPLE: usize = 1_000_000;
+const SHRINKING_FACTOR: f32 = 0.75;
+const SHRINKING_STEPS: usize = 5;
 
 impl Tagging<'_> {
     pub(super) fn fit_and_export(
@@ -29,8 +31,9 @@ impl Tagging<'_> {
         mut parameters: Parameters,
         record: TrainingRecord,
     ) -> Result<Bytes, Error> {
-        let (development, mut tagger) =
-            (self.sample(Split::Development, SAMPLE), self.snapshot(&parameters)?);
+        let development = self.sample(Split::Development, SAMPLE);
+        self.shrink_pairs(&mut parameters, &development)?;
+        let mut tagger = self.snapshot(&parameters)?;
         let logits = development
             .map(|texts| tagger.run(texts, |row| <[f32; LOGITS]>::try_from(row).expect("a row of logits")))?;
         let samples = development.passages.iter().zip(&logits).flat_map(|(passage, logits)| {
@@ -63,6 +66,32 @@ impl Tagging<'_> {
             self.test_scores(&reopen(self.export(&parameters, info.clone(), &rhyme_weights))?, &info)?;
         info.scores.extend(test);
         Ok(self.export(&parameters, info, &rhyme_weights))
+    }
+
+    /// Pair embeddings learn the training text by heart, so the network trusts them more than they
+    /// deserve on new text. This scales them down as far as the development split gains by it.
+    fn shrink_pairs(&self, parameters: &mut Parameters, development: &Development) -> Result<(), Error> {
+        if parameters.tables[1].1.values.is_empty() {
+            return Ok(());
+        }
+        let merit = |parameters: &Parameters| -> Result<f64, Error> {
+            let tagger = self.snapshot(parameters)?;
+            let scores = development.map(|texts| tagger.score(texts))?;
+            let tally = development.tally(&scores, &tagger.info().thresholds, MarkSet::Stops, None);
+            Ok(tally.break_f1() + tally.mark_f1())
+        };
+        let (mut best, mut kept) = (merit(parameters)?, parameters.tables[1].1.clone());
+        for _ in 0..SHRINKING_STEPS {
+            parameters.tables[1].1.values.iter_mut().for_each(|value| *value *= SHRINKING_FACTOR);
+            let reached = merit(parameters)?;
+            if reached > best + development.noise() {
+                (best, kept) = (reached, parameters.tables[1].1.clone());
+            } else if reached < best - development.noise() {
+                break;
+            }
+        }
+        parameters.tables[1].1 = kept;
+        Ok(())
     }
 
     /// The network's scores with nothing rounded: neither weights, embeddings nor activations.

@@ -65,13 +65,15 @@ impl<'a> Tagging<'a> {
         vocabulary.extend(&corpus.chars, MIN_CHARACTER_COUNT);
         let ids: Vec<u16> = corpus.chars.par_iter().map(|&c| vocabulary.id(c)).collect();
         let memories = Memories::gather(corpus, &ids, &config, base.map(|base| &base.memory));
-        // A base that this text made has nothing to add to what is remembered of verse.
-        let other = base.filter(|_| !memories.is_fresh());
-        let mut census = other.map(|other| other.patterns.census()).unwrap_or_default();
-        let known_rhymes = other.and_then(|other| other.rhymes.as_ref());
+        let mut census = base.map(|base| base.patterns.census()).unwrap_or_default();
+        let known_rhymes = base.and_then(|base| base.rhymes.as_ref()).filter(|_| !memories.is_fresh());
         let mut sounds = known_rhymes.map(|rhymes| widened(&rhymes.sounds, &vocabulary));
         if config.patterns {
-            counting::count_patterns(corpus, &mut census);
+            for (pattern, count) in counting::count_patterns(corpus) {
+                let known = census.entry(pattern).or_default();
+                // A base that this text made has counted these poems already.
+                *known = if memories.is_fresh() { count.max(*known) } else { count + *known };
+            }
             sounds = sounds.or_else(|| rhyming::sounds(corpus, &ids, vocabulary.size()));
         }
         let task = Self {
