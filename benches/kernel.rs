@@ -8,6 +8,7 @@ const PASSAGE: &str =
     "晉太元中武陵人捕魚為業緣溪行忘路之遠近忽逢桃花林夾岸數百步中無雜樹芳草鮮美落英繽紛漁人甚異之";
 
 fn main() -> Result<(), judou::model::Error> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool has started");
     if let Some(peak) = judou::kernel::int8_peak() {
         println!("int8 peak: {:.0} GOP/s per core", peak / 1e9);
     }
