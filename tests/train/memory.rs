@@ -106,7 +106,7 @@ fn training_further_on_the_same_text_does_not_show_it_its_own_counts() {
 
 #[test]
 fn pair_embeddings_that_mislead_on_new_text_are_scaled_down() {
-    const BLOWN_UP: f32 = 8.0;
+    const BLOWN_UP: f32 = 60.0;
     // Characters alone say where a stop is likely, so all that pairs can add is noise.
     let mut random = Pcg64Mcg::seed_from_u64(3);
     let mut word = |_| {
