@@ -86,7 +86,7 @@ pub struct Rescale<'a> {
     pub offsets: &'a [i32],
     pub column_units: &'a [f32],
     pub bias: &'a [f32],
-    /// Add to what the output holds.
+    /// Add to what the output holds, in place of the bias.
     pub accumulate: bool,
 }
 
@@ -172,11 +172,7 @@ pub unsafe fn store_rescaled<const ROWS: usize>(
                     _mm512_set1_ps(*rescale.row_units.get_unchecked(tile.first_row + row)),
                 );
                 let out = tile.out.wrapping_add(row * tile.out_stride + 16 * vector);
-                let base = if rescale.accumulate {
-                    _mm512_add_ps(bias, _mm512_maskz_loadu_ps(mask, out))
-                } else {
-                    bias
-                };
+                let base = if rescale.accumulate { _mm512_maskz_loadu_ps(mask, out) } else { bias };
                 _mm512_mask_storeu_ps(out, mask, _mm512_fmadd_ps(sum, unit, base));
             }
         }

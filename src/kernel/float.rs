@@ -1,6 +1,6 @@
 //! Products of f32 matrices, rounded to int8 or bf16 where that is asked for and the processor has them.
 
-use super::quantised::{ByteRows, Quantised};
+use super::quantised::Quantised;
 
 /// A matrix in a slice, row by row, or its transpose.
 #[derive(Clone, Copy)]
@@ -80,9 +80,7 @@ impl<'a> Prepared<'a> {
         match self {
             Self::Int8(right) => {
                 assert!(!left.transposed && left.stride == left.columns);
-                let mut bytes = ByteRows::default();
-                right.round(left.data, &mut bytes);
-                right.multiply(&bytes, 0, out, accumulate);
+                right.multiply(&right.round(left.data), 0, out, accumulate);
             }
             Self::F32(right) => left.multiply(*right, out, accumulate),
             #[cfg(target_arch = "x86_64")]

@@ -125,12 +125,6 @@ impl Int8<'_> {
     }
 }
 
-fn rounded(x: &Rows, map: &Quantised) -> ByteRows {
-    let mut bytes = ByteRows::default();
-    map.round(&x.values, &mut bytes);
-    bytes
-}
-
 impl Backend for Int8<'_> {
     type Value = Rows;
     type Weights = Vec<Quantised>;
@@ -160,11 +154,11 @@ impl Backend for Int8<'_> {
 
     fn recurrent<C: Cell>(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows> {
         let zeros = Rows::zeros(self.0.rows(), weights[1].inputs() * weights.len() / 2);
-        Ok(self.recur_onto::<C>(&rounded(x, &weights[0]), weights, zeros))
+        Ok(self.recur_onto::<C>(&weights[0].round(&x.values), weights, zeros))
     }
 
     fn add_recurrent<C: Cell>(&self, x: Rows, weights: &Self::Weights) -> Result<Rows> {
-        Ok(self.recur_onto::<C>(&rounded(&x, &weights[0]), weights, x))
+        Ok(self.recur_onto::<C>(&weights[0].round(&x.values), weights, x))
     }
 
     fn attention(&self, qkv: &Rows, positions: &Self::Weights, heads: Heads) -> Result<Rows> {

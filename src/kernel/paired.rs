@@ -4,18 +4,17 @@
 //!
 //! The last two terms belong to a row and to a column alone, so they cost next to nothing. AMD's
 //! cores can add on four pipes but multiply on two. Pairing two words in every three keeps all four
-//! busy. The result is exact if the sums fit a byte, so both operands must be within ±[`NARROW`].
+//! busy. The result is exact if the sums fit a byte, so both operands must be within ±[`NARROW`](super::NARROW).
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::sync::LazyLock;
 
-use super::NARROW;
 use super::avx512::{Rescale, VECTORS, Vnni, store_rescaled};
+use super::quantised::NARROW_ZERO;
 use super::tiles::{PANEL, Panels, Tile, Words, for_each_tile};
 
-/// The byte that stands for an input of 0.
-const ZERO: i8 = NARROW + 1;
+const ZERO: i8 = NARROW_ZERO as i8;
 /// 4 rows of 4 vectors leave registers for two words of the panel and for their sums with a row's.
 const TILE_ROWS: usize = 4;
 /// The rows whose own terms are worked out at a time.
@@ -46,7 +45,7 @@ impl Paired {
     /// What must be added to each column's sums: minus those of a row of zeros.
     pub fn offsets(&self) -> Vec<i32> {
         let Self(Panels { rows, words, columns }) = self;
-        let zeros = vec![u32::from_ne_bytes([ZERO as u8; 4]); *words];
+        let zeros = vec![u32::from_ne_bytes([NARROW_ZERO; 4]); *words];
         // SAFETY: a `Paired` is made only where the features are, and the row is as long as a panel.
         let sums = rows.chunks_exact(*words).flat_map(|panel| unsafe {
             let sums = sums::<1>(zeros.as_ptr(), 0, panel.as_ptr().cast(), *words, &[0]);

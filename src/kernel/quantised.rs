@@ -10,7 +10,8 @@ use super::{
     tiles::{Panels, Words},
 };
 
-const NARROW_ZERO: u8 = NARROW as u8 + 1;
+/// The byte that stands for 0 among 7-bit inputs.
+pub(super) const NARROW_ZERO: u8 = NARROW as u8 + 1;
 
 /// The ways to multiply bytes, the fastest first. On [narrow](NARROW) weights they agree exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,18 +182,20 @@ impl Quantised {
     }
 
     /// Rounds rows of inputs for this map.
-    pub(super) fn round(&self, x: &[f32], bytes: &mut ByteRows) {
+    pub(super) fn round(&self, x: &[f32]) -> ByteRows {
+        let mut bytes = ByteRows::default();
         bytes.fill(x, self.inputs, self.zero);
+        bytes
     }
 
     /// Maps each row of `x` to a row of `out`.
     pub(super) fn apply(&self, x: &[f32], scratch: &mut ByteRows, out: &mut [f32]) {
-        self.round(x, scratch);
+        scratch.fill(x, self.inputs, self.zero);
         self.multiply(scratch, 0, out, false);
     }
 
     /// Fills `out` from the rows of `x` that start at `first`. With `accumulate`, which only the
-    /// AVX-512 kernels take, it adds to `out`.
+    /// AVX-512 kernels take, `out` stands in for the bias.
     pub(super) fn multiply(&self, x: &ByteRows, first: usize, out: &mut [f32], accumulate: bool) {
         let (rows, row_words) = (out.len() / self.outputs(), self.inputs.div_ceil(4));
         let (words, row_units) =

@@ -15,7 +15,7 @@ use crate::kernel::{Graph, Kernels, Lanes, Rows};
 use crate::model::tagger::Tagger;
 use crate::model::tagger::network::{Network, OUTPUT_LAYER};
 use crate::model::tagger::outputs::{self, LOGITS};
-use crate::model::{Info, Model, Scores, TrainingRecord};
+use crate::model::{Model, Scores, TrainingRecord};
 use crate::text::Marks;
 use crate::train::development::{Development, rounded};
 use crate::train::{Error, Leaves, Parameters};
@@ -62,9 +62,11 @@ impl Tagging<'_> {
             info.scores.extend(report.map(|(name, score)| (format!("unrounded {name}"), score)));
         }
         let rhyme_weights = tagger.rhymes.map(|rhymes| rhymes.weights).unwrap_or_default();
-        let test =
-            self.test_scores(&reopen(self.export(&parameters, info.clone(), &rhyme_weights))?, &info)?;
-        info.scores.extend(test);
+        let test = self.sample(Split::Test, SAMPLE);
+        if !test.passages.is_empty() {
+            let saved = reopen(self.export(&parameters, info.clone(), &rhyme_weights))?;
+            info.scores.extend(test_scores(&saved, &test)?);
+        }
         Ok(self.export(&parameters, info, &rhyme_weights))
     }
 
@@ -110,22 +112,18 @@ impl Tagging<'_> {
         let tables = [&parameters.tables[0].1, &parameters.tables[1].1];
         Ok(development.map(|texts| tagger.run_with(tables, forward, texts, outputs::scores))?)
     }
+}
 
-    fn test_scores(&self, tagger: &Tagger, info: &Info) -> Result<BTreeMap<String, f64>, Error> {
-        let test = self.sample(Split::Test, SAMPLE);
-        if test.passages.is_empty() {
-            return Ok(BTreeMap::new());
-        }
-        let tally =
-            test.tally(&test.map(|texts| tagger.score(texts))?, &info.thresholds, MarkSet::Stops, None);
-        let named = [
-            ("break", tally.break_f1()),
-            ("mark", tally.mark_f1()),
-            ("macro4", tally.macro4()),
-            ("weighted4", tally.weighted4()),
-        ];
-        Ok(named.map(|(name, score)| (format!("test split {name}"), rounded(score))).into())
-    }
+fn test_scores(tagger: &Tagger, test: &Development) -> Result<BTreeMap<String, f64>, Error> {
+    let tally =
+        test.tally(&test.map(|texts| tagger.score(texts))?, &tagger.info().thresholds, MarkSet::Stops, None);
+    let named = [
+        ("break", tally.break_f1()),
+        ("mark", tally.mark_f1()),
+        ("macro4", tally.macro4()),
+        ("weighted4", tally.weighted4()),
+    ];
+    Ok(named.map(|(name, score)| (format!("test split {name}"), rounded(score))).into())
 }
 
 fn refined(tagger: &Tagger, development: &Development, mut scores: Vec<Vec<Scores>>) -> Vec<Vec<Scores>> {
