@@ -8,17 +8,22 @@
 //!
 //! [`Punctuator`] adds marks, [`check`] finds wrong ones, and [`document`] reads files without a model.
 
-pub mod check;
-pub mod corpus;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod decode;
 pub mod document;
+#[cfg(feature = "eval")]
 pub mod eval;
 pub mod kernel;
 pub mod model;
 pub mod output;
+pub mod proofread;
 pub mod punctuator;
+#[cfg(feature = "serve")]
 pub mod serve;
 pub mod text;
+#[cfg(feature = "train")]
 pub mod train;
 
+pub use proofread::check;
 pub use punctuator::Punctuator;

@@ -2,14 +2,14 @@
 
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
+use crate::document::{self, Document, ReadOptions};
+use crate::proofread::check::{self, Checker, Format, Report};
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
-use judou::check::{self, Checker, Format, Report};
-use judou::document::{self, Document, ReadOptions};
 use rayon::prelude::*;
 
+use super::Status;
 use super::model_args::ModelArgs;
 use super::read_args::ReadArgs;
 
@@ -54,14 +54,14 @@ struct Run {
     failed: usize,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<Status> {
     let options = args.read.options();
     let checker = Checker::new(args.model.load()?).with_threshold(args.threshold);
     let mut run =
         Run { checker, report: Report::default(), checked: 0, unpunctuated: 0, passed_over: 0, failed: 0 };
     if args.paths.is_empty() || args.paths == [Path::new("-")] {
         if io::stdin().is_terminal() {
-            eprintln!("judou: reading standard input; end it with Ctrl-D");
+            note!("judou: reading standard input; end it with Ctrl-D");
         }
         run.check(vec![("<stdin>".into(), Document::read(io::stdin().lock(), None, &options)?)])?;
     } else {
@@ -71,17 +71,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Run { report, checked, unpunctuated, passed_over, failed, .. } = run;
     report.write(args.format, BufWriter::new(io::stdout().lock()))?;
     if checked > 0 || passed_over > 0 {
-        eprintln!(
+        note!(
             "findings: {}; characters checked: {checked}; files passed over: {passed_over}, failed: {failed}",
             report.len()
         );
     }
     if unpunctuated > 0 {
-        eprintln!(
+        note!(
             "judou: {unpunctuated} characters in passages with no stop were not checked; judou tag adds stops"
         );
     }
-    Ok(ExitCode::from(if failed > 0 { super::TROUBLE } else { u8::from(!report.is_empty()) }))
+    Ok(if failed > 0 { super::TROUBLE } else { u8::from(!report.is_empty()) })
 }
 
 impl Run {
@@ -90,7 +90,7 @@ impl Run {
         if found.files.is_empty() && found.errors.is_empty() {
             bail!("found no text file to check ({} passed over)", found.passed_over);
         }
-        found.errors.iter().for_each(|error| eprintln!("judou: {error}"));
+        found.errors.iter().for_each(|error| note!("judou: {error}"));
         (self.failed, self.passed_over) = (found.errors.len(), found.passed_over);
         let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
         let bar = ProgressBar::new(found.files.iter().map(|file| file.bytes).sum()).with_style(style);
@@ -101,7 +101,7 @@ impl Run {
                 match opened {
                     Ok(document) => documents.push((file.path.display().to_string(), document)),
                     Err(error) => {
-                        bar.suspend(|| eprintln!("judou: {error}"));
+                        bar.suspend(|| note!("judou: {error}"));
                         self.failed += 1;
                     }
                 }

@@ -2,20 +2,20 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
+use crate::document::ReadOptions;
+use crate::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};
+use crate::model::Model;
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use judou::document::ReadOptions;
-use judou::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};
-use judou::model::Model;
 
 use super::model_args;
 use super::read_args::ReadArgs;
 
 /// How many of a tool's changes to the characters are listed on standard error.
 const CHANGES_SHOWN: usize = 5;
+use super::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -64,18 +64,18 @@ pub struct Args {
     read: ReadArgs,
 }
 
-pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<Status> {
     if args.model.is_empty() && (args.predicted.is_empty() || args.lm.is_some()) {
         args.model.push("builtin".into());
     }
     let options = args.read.options();
     let (mut gold, errors) = Gold::read(&args.gold, &options);
-    errors.iter().for_each(|error| eprintln!("judou: {error}"));
+    errors.iter().for_each(|error| note!("judou: {error}"));
     if gold.characters() == 0 {
         if errors.is_empty() {
             bail!("found no text to score against in {}", args.gold[0].display());
         }
-        return Ok(ExitCode::from(super::TROUBLE));
+        return Ok(super::TROUBLE);
     }
     gold.rules = Rules { count_end: args.count_end, verse: args.verse };
     gold.grouping = args.by;
@@ -85,11 +85,11 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     list_changes(&evaluation);
     if let Some(folder) = &args.report {
         evaluation.write_report(folder)?;
-        eprintln!("judou: wrote {}", folder.join("report.html").display());
+        note!("judou: wrote {}", folder.join("report.html").display());
     }
     let metrics = &evaluation.metrics;
     io::stdout().write_all(if args.json { metrics.to_json() } else { metrics.to_string() }.as_bytes())?;
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+    Ok(u8::from(!errors.is_empty()))
 }
 
 /// The models, then the outputs. Whatever can fail does so before the slow work begins.
@@ -122,12 +122,12 @@ fn list_changes(evaluation: &Evaluation) {
     let systems = evaluation.metrics.overall.systems.iter().enumerate();
     for (number, system) in systems.filter(|(_, system)| system.changes > 0) {
         let places = if system.changes == 1 { "place" } else { "places" };
-        eprintln!("judou: {} changed the characters in {} {places}:", system.name, system.changes);
+        note!("judou: {} changed the characters in {} {places}:", system.name, system.changes);
         for m in evaluation.mistakes(number).take(system.changes.min(CHANGES_SHOWN)) {
-            eprintln!("  {}:{}: {}[{} → {}]{}", m.file, m.line, m.before, m.gold, m.predicted, m.after);
+            note!("  {}:{}: {}[{} → {}]{}", m.file, m.line, m.before, m.gold, m.predicted, m.after);
         }
         if system.changes > CHANGES_SHOWN {
-            eprintln!("  and more; --report lists them all in errors.csv");
+            note!("  and more; --report lists them all in errors.csv");
         }
     }
 }

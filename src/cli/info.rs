@@ -1,11 +1,11 @@
 //! `judou info`.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
+use super::{SUCCESS, Status};
+use crate::model::{self, Info};
+use crate::text::Stop;
 use indicatif::HumanCount;
-use judou::model::{self, Info};
-use judou::text::Stop;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,7 +17,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<Status> {
     let model = model::load(&args.model)?;
     let mut out = io::stdout().lock();
     if args.json {
@@ -29,7 +29,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             writeln!(out, "{label:14}{}", value.replace(char::is_control, " "))?;
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 fn describe(info: &Info) -> Vec<(&'static str, String)> {

@@ -1,26 +1,41 @@
 //! The command line.
 
+/// Writes a line to standard error. Unlike `eprintln!`, it goes on if nobody is listening.
+macro_rules! note {
+    ($($format:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stderr(), $($format)*).ok();
+    }};
+}
+
 mod check;
+#[cfg(feature = "eval")]
 mod eval;
 mod info;
 mod model_args;
 mod read_args;
+#[cfg(feature = "serve")]
 mod serve;
 mod tag;
+#[cfg(feature = "train")]
 mod train;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// An exit status.
+type Status = u8;
+const SUCCESS: Status = 0;
 /// The exit status of a command that could not do its job, as clap's is for bad arguments.
-const TROUBLE: u8 = 2;
+const TROUBLE: Status = 2;
 
 /// Restores the punctuation of Classical Chinese verse and prose
 #[derive(Parser)]
 #[command(
+    name = "judou",
     version,
     after_help = "\
 Examples:
@@ -44,10 +59,13 @@ enum Command {
     /// List the marks in a punctuated text that look wrong or missing
     Check(check::Args),
     /// Train or fine-tune a model on punctuated text
+    #[cfg(feature = "train")]
     Train(train::Args),
     /// Score models, or another tool's output, against punctuated text
+    #[cfg(feature = "eval")]
     Eval(eval::Args),
     /// Start the proofreading page and the JSON API
+    #[cfg(feature = "serve")]
     Serve(serve::Args),
     /// Describe a model: architecture, marks, training data, scores
     Info(info::Args),
@@ -55,33 +73,44 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn run() -> ExitCode {
-    match dispatch(Cli::parse()) {
+/// Runs the `judou` command. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> Status {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            usage.print().ok();
+            return if usage.use_stderr() { TROUBLE } else { SUCCESS };
+        }
+    };
+    match dispatch(cli) {
         Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => SUCCESS,
         Err(error) => {
-            eprintln!("judou: {error:#}");
-            ExitCode::from(TROUBLE)
+            note!("judou: {error:#}");
+            TROUBLE
         }
     }
 }
 
-fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
+fn dispatch(cli: Cli) -> anyhow::Result<Status> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match cli.command {
         Command::Tag(args) => tag::run(args),
         Command::Check(args) => check::run(args),
+        #[cfg(feature = "train")]
         Command::Train(args) => train::run(args),
+        #[cfg(feature = "eval")]
         Command::Eval(args) => eval::run(args),
+        #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(args),
         Command::Info(args) => info::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judou", &mut script);
             io::stdout().write_all(&script)?;
-            Ok(ExitCode::SUCCESS)
+            Ok(SUCCESS)
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use judou::model::lm::LanguageModel;
-use judou::model::rescore::Rescorer;
-use judou::model::{self, Model};
+use crate::model::lm::LanguageModel;
+use crate::model::rescore::Rescorer;
+use crate::model::{self, Model};
 
 #[derive(clap::Args)]
 pub struct ModelArgs {

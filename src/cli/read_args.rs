@@ -1,6 +1,6 @@
 //! The options that say how to read an input.
 
-use judou::document::{Encoding, Form, Lines, ReadOptions};
+use crate::document::{Encoding, Form, Lines, ReadOptions};
 
 #[derive(clap::Args)]
 pub struct ReadArgs {

@@ -1,12 +1,12 @@
 //! `judou serve`.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::process::ExitCode;
 
+use crate::serve::{self, Settings};
 use anyhow::Context;
-use judou::serve::{self, Settings};
 
 use super::model_args::ModelArgs;
+use super::{SUCCESS, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -32,19 +32,19 @@ pub struct Args {
     model: ModelArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<Status> {
     let model = args.model.load()?;
     let address = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(address)
         .with_context(|| format!("cannot listen on {address} (--port and --host choose another place)"))?;
     println!("Open http://{}/ to proofread; Ctrl-C stops the server.", listener.local_addr()?);
     if !args.host.is_loopback() {
-        eprintln!("judou: other machines can reach this server, and it asks for no password");
+        note!("judou: other machines can reach this server, and it asks for no password");
     }
     serve::run(
         listener,
         model,
         Settings { allowed_hosts: args.allow_host, max_request_mib: args.max_request },
     )?;
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }

@@ -3,16 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
+use crate::decode::MarkSet;
+use crate::document::{self, Form, FoundFile};
+use crate::punctuator::{Counts, Destination, Format, Progress, Punctuator};
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use judou::decode::MarkSet;
-use judou::document::{self, Form, FoundFile};
-use judou::punctuator::{Counts, Destination, Format, Progress, Punctuator};
 
 use super::model_args::ModelArgs;
 use super::read_args::ReadArgs;
+use super::{SUCCESS, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -45,7 +45,7 @@ pub struct Args {
     read: ReadArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<Status> {
     let punctuator =
         Punctuator::new(args.model.load()?).with_marks(args.marks).with_options(args.read.options());
     if let Some(text) = &args.text {
@@ -58,20 +58,20 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             bail!("--out needs files or folders, not standard input");
         }
         if io::stdin().is_terminal() {
-            eprintln!("judou: reading standard input; end it with Ctrl-D");
+            note!("judou: reading standard input; end it with Ctrl-D");
         }
         punctuator.punctuate_stream(io::stdin().lock(), io::stdout(), args.format)?;
     } else {
         return tag_files(&punctuator, &args);
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
-fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<ExitCode> {
+fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<Status> {
     let found = document::find_files(&args.paths);
     let outputs = args.out.as_deref().map(|out| plan_outputs(&found.files, out, args)).transpose()?;
     let inputs: Vec<_> = found.files.iter().map(|file| file.path.clone()).collect();
-    found.errors.iter().for_each(|error| eprintln!("judou: {error}"));
+    found.errors.iter().for_each(|error| note!("judou: {error}"));
     if inputs.is_empty() && found.errors.is_empty() {
         bail!(
             "found no .txt, .md, .xml, .json, .jsonl, .csv or .tsv file ({} passed over)",
@@ -95,10 +95,7 @@ fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<ExitCode> {
                 && Form::of_path(&inputs[index]) == Some(Form::Json)
             {
                 bar.suspend(|| {
-                    eprintln!(
-                        "judou: {}: found no text; name its field with --field",
-                        inputs[index].display()
-                    )
+                    note!("judou: {}: found no text; name its field with --field", inputs[index].display())
                 });
             }
             (total.characters, total.marks) =
@@ -106,7 +103,7 @@ fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<ExitCode> {
             done += 1;
         }
         Progress::File(_, Err(error)) => {
-            bar.suspend(|| eprintln!("judou: {error}"));
+            bar.suspend(|| note!("judou: {error}"));
             failed += 1;
         }
     };
@@ -119,16 +116,16 @@ fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<ExitCode> {
     if outputs.is_some() || found.passed_over > 0 {
         let Counts { characters, marks } = total;
         let files = if done == 1 { "file" } else { "files" };
-        eprintln!(
+        note!(
             "{done} {files}, {characters} characters, {marks} new marks; {} passed over, {failed} failed",
             found.passed_over
         );
     }
-    Ok(ExitCode::from(match (failed, done) {
+    Ok(match (failed, done) {
         (0, _) => 0,
         (_, 0) => super::TROUBLE,
         _ => 1,
-    }))
+    })
 }
 
 /// The output of each file, none of them an input.

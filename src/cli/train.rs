@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
+use super::{SUCCESS, Status};
+use crate::model::checkpoint::Checkpoint;
+use crate::train::graph::Processor;
+use crate::train::{self, Config, Event, Folder, Job, Length, LogRow, PRESETS};
 use anyhow::{Context, ensure};
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
-use judou::kernel::Processor;
-use judou::model::checkpoint::Checkpoint;
-use judou::train::{self, Config, Event, Folder, Job, Length, LogRow, PRESETS};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -111,10 +111,10 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(out) = args.out.as_deref().filter(|_| !args.print_config) else {
         io::stdout().write_all(args.config(None)?.to_toml().as_bytes())?;
-        return Ok(ExitCode::SUCCESS);
+        return Ok(SUCCESS);
     };
     let (folder, saved) =
         if args.resume { Folder::resume(out)? } else { (Folder::create(out, args.overwrite)?, None) };
@@ -134,9 +134,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let info = Checkpoint::open(&folder.model())?.info;
     let steps = info.training.last().map_or(0, |record| record.steps);
-    eprintln!("Wrote {} after {steps} steps.", folder.model().display());
-    info.scores.iter().for_each(|(name, score)| eprintln!("  {name:<22} {score:6.2}"));
-    Ok(ExitCode::SUCCESS)
+    note!("Wrote {} after {steps} steps.", folder.model().display());
+    info.scores.iter().for_each(|(name, score)| note!("  {name:<22} {score:6.2}"));
+    Ok(SUCCESS)
 }
 
 /// A progress bar on a terminal, and a line for each checkpoint in a log.
@@ -155,7 +155,7 @@ impl Display {
         let figures =
             |loss: f64, f1: &str, speed: f64| format!("loss {loss:.3}  dev F1 {f1}  {speed:.0} characters/s");
         match event {
-            Event::Read(summary) => eprintln!("{summary}"),
+            Event::Read(summary) => note!("{summary}"),
             Event::Step { step, steps, loss, characters_per_second } => {
                 let is_first = self.bar.length().is_none();
                 self.bar.set_length(steps);
@@ -169,7 +169,7 @@ impl Display {
                 self.f1 = development_f1.map_or("-".into(), |f1| format!("{f1:.2}"));
                 if self.bar.is_hidden() {
                     let steps = self.bar.length().unwrap_or(step);
-                    eprintln!(
+                    note!(
                         "step {step}/{steps}  {seconds:.0} s  {}",
                         figures(loss, &self.f1, characters_per_second)
                     );

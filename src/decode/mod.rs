@@ -8,7 +8,8 @@ use crate::model::{Scores, Thresholds};
 use crate::text::{Gap, Marks, Stop, Text};
 
 /// Which marks to write.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum MarkSet {
     /// ，。、；：？！, quotation marks and 《》

@@ -6,13 +6,9 @@ use std::sync::Arc;
 
 use super::style::StyleClues;
 use super::{Passage, PlacedMark, Record};
+use crate::text::pieces::{self, CONTEXT};
 use crate::text::{Gap, Mark, Marks, QuoteStyle, UNKNOWN};
 
-/// The characters that a piece of a long passage sees beyond each of its ends.
-const CONTEXT: usize = 64;
-/// The most characters in a piece, and the stretch before that in which its end is sought.
-const PIECE: usize = 6000;
-const LEEWAY: usize = 1500;
 /// Brackets nested deeper than this are not notes.
 const MAX_NOTES: usize = 8;
 /// A note to a heading this short is part of the heading.
@@ -105,7 +101,7 @@ impl Builder {
         if !draft.openers.is_empty() {
             for (mark, span) in draft.openers.drain(..) {
                 marks.add(mark);
-                draft.passage.placed.push(PlacedMark { index, mark, span });
+                draft.passage.placed.push(PlacedMark { index, mark, glyph: span.clone(), span });
             }
         }
         if let Some(wrapper) = draft.wrapper.take().filter(|wrapper| wrapper.end == span.start) {
@@ -113,7 +109,7 @@ impl Builder {
         }
         draft.passage.text.push(if let Unit::Han(c) = unit { c } else { UNKNOWN }, marks);
         draft.passage.spans.push(span);
-        if index >= PIECE + CONTEXT && self.cuts {
+        if index + 1 >= pieces::TOO_LONG && self.cuts {
             self.cut();
         }
     }
@@ -136,7 +132,7 @@ impl Builder {
             {
                 passage.placed.pop();
             }
-            passage.placed.push(PlacedMark { index, mark, span });
+            passage.placed.push(PlacedMark { index, mark, glyph: span.clone(), span });
         }
     }
 
@@ -283,7 +279,7 @@ impl Builder {
         }
         let mut front = take(self.top());
         let length = front.passage.text.len();
-        let at = cutting_place(&front.passage, length - CONTEXT - LEEWAY..length - CONTEXT);
+        let at = pieces::first_cut(&front.passage.text, 0);
         let from = at - CONTEXT;
 
         let rest = self.top();
@@ -335,22 +331,4 @@ impl Builder {
         self.done_chars = self.done.iter().map(|passage| passage.text.len()).sum();
         taken
     }
-}
-
-/// Where in `range` a piece should end: quotations cannot cross the cut, so at a likely end of one.
-fn cutting_place(passage: &Passage, range: Range<usize>) -> usize {
-    let text = &passage.text;
-    let merit = |&at: &usize| {
-        let (marks, ahead) = (text.marks[at - 1], &text.chars[at..at + 4]);
-        let is_end = marks.stop.is_some_and(|stop| stop.ends_sentence());
-        // A speech that is about to begin shows that the last one is over.
-        let before_speech = ahead[1..].contains(&'曰') && "也矣乎哉耶焉耳".contains(text.chars[at - 1]);
-        (
-            is_end && marks.close_quotes > 0,
-            is_end || text.gaps[at - 1] == Gap::Pause,
-            before_speech,
-            ahead[0] == '曰',
-        )
-    };
-    range.max_by_key(merit).expect("the range is not empty")
 }

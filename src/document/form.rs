@@ -10,14 +10,15 @@ use serde::{Deserialize, Serialize};
 use super::{Error, xml};
 
 /// A kind of file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     #[default]
     Plain,
     Markdown,
     Kanripo,
-    #[value(alias = "tei")]
+    #[cfg_attr(feature = "cli", value(alias = "tei"))]
     Xml,
     Json,
     Jsonl,
@@ -26,7 +27,8 @@ pub enum Form {
 }
 
 /// What the line breaks of a plain text mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Lines {
     /// Tell from the lengths of the lines, and leave headings unmarked

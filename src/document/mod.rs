@@ -4,6 +4,7 @@
 
 mod builder;
 mod csv;
+mod edit;
 mod files;
 mod form;
 mod glyphs;
@@ -26,6 +27,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub(crate) use edit::splice;
 pub use files::{Found, FoundFile, find_files};
 pub use form::{Encoding, Form, Lines, ReadOptions};
 pub use passage::{Insertion, Passage, PlacedMark, Record};
@@ -171,11 +173,6 @@ impl Document {
         let from = milestones[milestones.partition_point(|milestone| milestone.byte <= byte) - 1];
         from.after(&self.source[from.byte..byte])
     }
-}
-
-/// The passages of one file.
-pub fn read_passages(path: &Path, options: &ReadOptions) -> Result<Vec<Passage>, Error> {
-    Document::open(path, options).map(Document::into_passages)
 }
 
 /// A stretch of an input that can be punctuated without the rest.

@@ -40,7 +40,10 @@ pub struct PlacedMark {
     /// The character that it opens before, or follows.
     pub index: usize,
     pub mark: Mark,
+    /// Its bytes, with any markup after it that a new mark must stay outside of.
     pub span: Range<usize>,
+    /// The bytes of the mark alone, escaped or not.
+    pub(crate) glyph: Range<usize>,
 }
 
 /// A mark to write into the source.
@@ -61,8 +64,7 @@ impl Passage {
 
     /// The marks that the source has around character `index`.
     pub fn placed_at(&self, index: usize) -> &[PlacedMark] {
-        let rest = &self.placed[self.placed.partition_point(|placed| placed.index < index)..];
-        &rest[..rest.partition_point(|placed| placed.index == index)]
+        placed_at(&self.placed, index)
     }
 
     /// The bytes from the first place where a new mark could go to the last.
@@ -75,11 +77,21 @@ impl Passage {
 
     /// Where to write those of `marks` (one for each character) that the source lacks, in order.
     pub fn insertions(&self, marks: &[Marks]) -> Vec<Insertion> {
+        self.insertions_among(&self.text.marks, &self.placed, marks, self.quote_style())
+    }
+
+    /// The same, when the source has only `own` marks, which stand at `placed`.
+    pub(super) fn insertions_among(
+        &self,
+        own: &[Marks],
+        placed: &[PlacedMark],
+        marks: &[Marks],
+        style: QuoteStyle,
+    ) -> Vec<Insertion> {
         let (mut insertions, mut depth) = (Vec::new(), 0);
-        let style = self.quote_style();
         for index in self.text.body().filter(|&index| marks[index] != Marks::default()) {
-            let (own, all) = (self.text.marks[index], marks[index]);
-            let placed = if own == Marks::default() { &[] } else { self.placed_at(index) };
+            let (own, all) = (own[index], marks[index]);
+            let placed = if own == Marks::default() { &[] } else { placed_at(placed, index) };
             let (openers, followers) = placed.split_at(placed.partition_point(|placed| placed.mark.opens()));
             let mut insert = |byte, mark: Mark, is_new: bool| {
                 let glyph = mark.glyph(style, &mut depth);
@@ -110,4 +122,9 @@ impl Passage {
         }
         insertions
     }
+}
+
+fn placed_at(placed: &[PlacedMark], index: usize) -> &[PlacedMark] {
+    let rest = &placed[placed.partition_point(|placed| placed.index < index)..];
+    &rest[..rest.partition_point(|placed| placed.index == index)]
 }

@@ -12,7 +12,8 @@ use super::tally::Rules;
 use crate::document::{self, ReadOptions};
 
 /// What gets a row of scores of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Grouping {
     /// Each file
     #[default]

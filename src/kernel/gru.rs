@@ -1,9 +1,6 @@
 //! The GRU step, in PyTorch's form: gates are reset, update, candidate, and the reset gate scales
 //! the state after its map, so that one product serves all three.
 
-use candle_core::{Result, Tensor};
-use candle_nn::ops;
-
 use super::math::{sigmoid, tanh};
 use super::quantised::ByteRows;
 use super::{Cell, Quantised, Rows, State};
@@ -55,14 +52,6 @@ impl Cell for Gru {
         let [reset, update, candidate] = thirds(gates);
         backward(reset, update, candidate, before.output, memory_after, d_mapped, gradient.output);
         d_sums.copy_from_slice(&gates[..d_sums.len()]);
-    }
-
-    fn composed(from_input: &Tensor, from_state: &Tensor, before: &State<Tensor>) -> Result<State<Tensor>> {
-        let (input, state) = (from_input.chunk(3, 1)?, from_state.chunk(3, 1)?);
-        let gate = |index: usize| ops::sigmoid(&(&input[index] + &state[index])?);
-        let candidate = (&input[2] + (gate(0)? * &state[2])?)?.tanh()?;
-        let output = (&candidate + (gate(1)? * (&before.output - &candidate)?)?)?;
-        Ok(State { output, memory: before.memory.clone() })
     }
 }
 

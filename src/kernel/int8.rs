@@ -1,6 +1,6 @@
 //! The backend that tags: int8 products, no gradients.
 
-use candle_core::Result;
+use std::convert::Infallible;
 
 use super::quantised::ByteRows;
 use super::{Backend, Cell, Heads, Lanes, Quantised, State, attention, math};
@@ -31,29 +31,29 @@ impl Rows {
         &mut self.values[row * self.width..][..self.width]
     }
 
-    pub(super) fn span(&self, first: usize, rows: usize) -> &[f32] {
+    pub(crate) fn span(&self, first: usize, rows: usize) -> &[f32] {
         &self.values[first * self.width..][..rows * self.width]
     }
 
-    pub(super) fn span_mut(&mut self, first: usize, rows: usize) -> &mut [f32] {
+    pub(crate) fn span_mut(&mut self, first: usize, rows: usize) -> &mut [f32] {
         &mut self.values[first * self.width..][..rows * self.width]
     }
 }
 
 impl State<Rows> {
-    pub(super) fn zeros(rows: usize, width: usize) -> Self {
+    pub(crate) fn zeros(rows: usize, width: usize) -> Self {
         Self { output: Rows::zeros(rows, width), memory: Rows::zeros(rows, width) }
     }
 
-    pub(super) fn row(&self, row: usize) -> State<&[f32]> {
+    pub(crate) fn row(&self, row: usize) -> State<&[f32]> {
         State { output: self.output.row(row), memory: self.memory.row(row) }
     }
 
-    pub(super) fn row_mut(&mut self, row: usize) -> State<&mut [f32]> {
+    pub(crate) fn row_mut(&mut self, row: usize) -> State<&mut [f32]> {
         State { output: self.output.row_mut(row), memory: self.memory.row_mut(row) }
     }
 
-    pub(super) fn reset(&mut self, row: usize) {
+    pub(crate) fn reset(&mut self, row: usize) {
         self.output.row_mut(row).fill(0.0);
         self.memory.row_mut(row).fill(0.0);
     }
@@ -127,9 +127,10 @@ impl Int8<'_> {
 
 impl Backend for Int8<'_> {
     type Value = Rows;
+    type Error = Infallible;
     type Weights = Vec<Quantised>;
 
-    fn linear(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows> {
+    fn linear(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
         let map = &weights[0];
         let mut out = Rows::zeros(x.values.len() / x.width, map.outputs());
         let mut scratch = ByteRows::default();
@@ -141,7 +142,7 @@ impl Backend for Int8<'_> {
         Ok(out)
     }
 
-    fn add_linear(&self, mut sums: Rows, x: &Rows, weights: &Self::Weights) -> Result<Rows> {
+    fn add_linear(&self, mut sums: Rows, x: &Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
         let (mut scratch, mut mapped) = (ByteRows::default(), Rows::zeros(CHUNK_ROWS, sums.width));
         for (x, sums) in
             x.values.chunks(CHUNK_ROWS * x.width).zip(sums.values.chunks_mut(mapped.values.len()))
@@ -152,20 +153,20 @@ impl Backend for Int8<'_> {
         Ok(sums)
     }
 
-    fn recurrent<C: Cell>(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows> {
+    fn recurrent<C: Cell>(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
         let zeros = Rows::zeros(self.0.rows(), weights[1].inputs() * weights.len() / 2);
         Ok(self.recur_onto::<C>(&weights[0].round(&x.values), weights, zeros))
     }
 
-    fn add_recurrent<C: Cell>(&self, x: Rows, weights: &Self::Weights) -> Result<Rows> {
+    fn add_recurrent<C: Cell>(&self, x: Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
         Ok(self.recur_onto::<C>(&weights[0].round(&x.values), weights, x))
     }
 
-    fn attention(&self, qkv: &Rows, positions: &Self::Weights, heads: Heads) -> Result<Rows> {
+    fn attention(&self, qkv: &Rows, positions: &Self::Weights, heads: Heads) -> Result<Rows, Infallible> {
         Ok(attention::forward(self.0, qkv, positions[0].bias(), heads))
     }
 
-    fn dropout(&self, x: Rows) -> Result<Rows> {
+    fn dropout(&self, x: Rows) -> Result<Rows, Infallible> {
         Ok(x)
     }
 }

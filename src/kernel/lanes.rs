@@ -60,12 +60,12 @@ impl Lanes {
     }
 
     /// 1 for each row in a segment and 0 for each idle one.
-    pub(super) fn mask(&self) -> Vec<f32> {
+    pub(crate) fn mask(&self) -> Vec<f32> {
         self.live.iter().map(|&live| f32::from(u8::from(live))).collect()
     }
 
     /// The steps in the order in which `direction` takes them.
-    pub(super) fn order(&self, direction: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
+    pub(crate) fn order(&self, direction: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
         let steps = self.steps;
         (0..steps).map(move |turn| if direction == 0 { turn } else { steps - 1 - turn })
     }

@@ -1,8 +1,5 @@
 //! The LSTM step. Gates are in PyTorch's order: input, forget, candidate, output.
 
-use candle_core::{Result, Tensor};
-use candle_nn::ops;
-
 use super::math::{sigmoid, tanh};
 use super::{Cell, State};
 
@@ -41,13 +38,6 @@ impl Cell for Lstm {
             gradient.output,
             gradient.memory,
         );
-    }
-
-    fn composed(from_input: &Tensor, from_state: &Tensor, before: &State<Tensor>) -> Result<State<Tensor>> {
-        let gates = (from_input + from_state)?.chunk(4, 1)?;
-        let gate = |index: usize| ops::sigmoid(&gates[index].contiguous()?);
-        let memory = ((gate(1)? * &before.memory)? + (gate(0)? * gates[2].tanh()?)?)?;
-        Ok(State { output: (gate(3)? * memory.tanh()?)?, memory })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The arithmetic beneath the networks, and the only place for `unsafe`.
 //!
-//! A network is written once, against [`Backend`]. [`Graph`] runs it on candle, for training;
+//! A network is written once, against [`Backend`]. Training runs it on candle;
 //! [`Int8`] runs it on quantised, prepacked weights, for tagging.
 #![allow(unsafe_code)]
 
@@ -15,17 +15,12 @@ macro_rules! vectorised {
     };
 }
 
-mod attention;
+pub(crate) mod attention;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod composed;
-#[cfg(feature = "cuda")]
-mod cuda;
-mod float;
-mod fused;
-mod graph;
+pub(crate) mod float;
 mod gru;
 mod int8;
 mod lanes;
@@ -40,10 +35,8 @@ mod quantised;
 #[cfg(target_arch = "x86_64")]
 mod tiles;
 
-use candle_core::{Device, Result, Tensor};
 use serde::{Deserialize, Serialize};
 
-pub use graph::{Graph, Kernels};
 pub use gru::Gru;
 pub use int8::{Int8, Rows};
 pub use lanes::{Lanes, Segment};
@@ -58,26 +51,45 @@ pub const NARROW: i8 = 63;
 pub trait Backend {
     type Value;
     type Weights;
+    type Error;
 
     /// Takes weights of [`LayerShape::linear`].
-    fn linear(&self, x: &Self::Value, weights: &Self::Weights) -> Result<Self::Value>;
+    fn linear(&self, x: &Self::Value, weights: &Self::Weights) -> Result<Self::Value, Self::Error>;
 
     /// Takes weights of [`LayerShape::recurrent`]. Each segment starts from a zero state, and the
     /// second direction, if there is one, runs backwards.
-    fn recurrent<C: Cell>(&self, x: &Self::Value, weights: &Self::Weights) -> Result<Self::Value>;
+    fn recurrent<C: Cell>(
+        &self,
+        x: &Self::Value,
+        weights: &Self::Weights,
+    ) -> Result<Self::Value, Self::Error>;
 
     /// Self-attention within each segment. A row of `qkv` holds queries, keys and values, and
     /// `positions` are weights of [`Heads::positions`].
-    fn attention(&self, qkv: &Self::Value, positions: &Self::Weights, heads: Heads) -> Result<Self::Value>;
+    fn attention(
+        &self,
+        qkv: &Self::Value,
+        positions: &Self::Weights,
+        heads: Heads,
+    ) -> Result<Self::Value, Self::Error>;
 
     /// `sums` plus the [`linear`](Self::linear) map of `x`.
-    fn add_linear(&self, sums: Self::Value, x: &Self::Value, weights: &Self::Weights) -> Result<Self::Value>;
+    fn add_linear(
+        &self,
+        sums: Self::Value,
+        x: &Self::Value,
+        weights: &Self::Weights,
+    ) -> Result<Self::Value, Self::Error>;
 
     /// `x` plus its [`recurrent`](Self::recurrent) layer, with dropout on that.
-    fn add_recurrent<C: Cell>(&self, x: Self::Value, weights: &Self::Weights) -> Result<Self::Value>;
+    fn add_recurrent<C: Cell>(
+        &self,
+        x: Self::Value,
+        weights: &Self::Weights,
+    ) -> Result<Self::Value, Self::Error>;
 
     /// Drops features while training, and does nothing otherwise.
-    fn dropout(&self, x: Self::Value) -> Result<Self::Value>;
+    fn dropout(&self, x: Self::Value) -> Result<Self::Value, Self::Error>;
 }
 
 /// A layer's weights: affine maps of one output width, stacked into one matrix.
@@ -125,16 +137,16 @@ impl Heads {
         LayerShape::linear(0, self.count * self.span())
     }
 
-    fn span(self) -> usize {
+    pub(crate) fn span(self) -> usize {
         2 * self.radius + 1
     }
 
-    fn scale(self) -> f32 {
+    pub(crate) fn scale(self) -> f32 {
         (self.width as f32).sqrt().recip()
     }
 
     /// Which of a head's biases `query` gives to `key`.
-    fn position(self, query: usize, key: usize) -> usize {
+    pub(crate) fn position(self, query: usize, key: usize) -> usize {
         (key + self.radius).saturating_sub(query).min(2 * self.radius)
     }
 }
@@ -172,9 +184,6 @@ pub trait Cell: 'static {
         memory_after: &[f32],
         gradient: State<&mut [f32]>,
     );
-
-    /// The same step for all lanes, in plain candle operations.
-    fn composed(from_input: &Tensor, from_state: &Tensor, before: &State<Tensor>) -> Result<State<Tensor>>;
 }
 
 /// The machine's peak rate of int8 operations a second on one core, if judou has a way to measure it.
@@ -183,43 +192,4 @@ pub fn int8_peak() -> Option<f64> {
     return avx512::Vnni::detect().map(avx512::Vnni::peak);
     #[cfg(not(target_arch = "x86_64"))]
     None
-}
-
-/// Where to train.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Processor {
-    #[default]
-    Cpu,
-    Cuda,
-    Metal,
-}
-
-impl Processor {
-    /// A device for one worker.
-    pub fn open(self) -> Result<Device> {
-        match self {
-            Self::Cpu => Ok(Device::Cpu),
-            #[cfg(feature = "cuda")]
-            Self::Cuda => cuda::device(),
-            #[cfg(not(feature = "cuda"))]
-            Self::Cuda => {
-                candle_core::bail!("this judou was built without CUDA; install it with --features cuda")
-            }
-            Self::Metal if cfg!(feature = "metal") => Device::new_metal(0),
-            Self::Metal => {
-                candle_core::bail!("this judou was built without Metal; install it with --features metal")
-            }
-        }
-    }
-}
-
-/// Stops candle from spreading elementwise work over a thread pool of its own, whose threads spin
-/// against judou's one worker a core. It sets an environment variable, so it does nothing unless
-/// called from the main thread; call it first thing in `main`.
-pub fn confine_candle() {
-    const THREADS: &str = "CANDLE_NUM_THREADS";
-    if std::thread::current().name() == Some("main") && std::env::var_os(THREADS).is_none() {
-        // SAFETY: no other thread has started.
-        unsafe { std::env::set_var(THREADS, "1") };
-    }
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(feature = "train")]
+use super::baselines::crf::{self, Crf};
+#[cfg(feature = "hub")]
+use super::baselines::{bert::Bert, hub::Repository};
 use super::checkpoint::{self, Checkpoint};
-use super::crf::{self, Crf};
 use super::lm::{self, LanguageModel};
 use super::tagger::{self, Tagger};
 use super::{Error, Model};
-#[cfg(feature = "hub")]
-use super::{bert::Bert, hub::Repository};
 
 const BUILTIN: &str = "builtin";
 
@@ -34,6 +35,7 @@ pub fn load(name: &str) -> Result<Arc<dyn Model>, Error> {
     Ok(match checkpoint.info.kind.as_str() {
         tagger::KIND => Arc::new(Tagger::open(&checkpoint)?),
         lm::KIND => Arc::new(LanguageModel::open(&checkpoint)?),
+        #[cfg(feature = "train")]
         crf::KIND => Arc::new(Crf::open(&checkpoint)?),
         kind => return Err(Error::Newer { name: name.into(), what: format!("a model of kind {kind}") }),
     })

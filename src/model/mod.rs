@@ -1,11 +1,7 @@
 //! Models score the gaps of a text.
 
-#[cfg(feature = "hub")]
-mod bert;
+pub(crate) mod baselines;
 pub mod checkpoint;
-pub mod crf;
-#[cfg(feature = "hub")]
-mod hub;
 mod info;
 pub mod lm;
 mod load;
@@ -51,8 +47,16 @@ pub enum Error {
     Unsuitable { name: String, reason: String },
     #[error("cannot fetch {name}: {reason}")]
     Fetch { name: String, reason: String },
+    /// The model opened, and then failed on a text.
     #[error("{0}")]
-    Tensor(#[from] candle_core::Error),
+    Run(String),
+}
+
+#[cfg(any(feature = "hub", feature = "train"))]
+impl From<candle_core::Error> for Error {
+    fn from(error: candle_core::Error) -> Self {
+        Self::Run(error.to_string())
+    }
 }
 
 /// The scores of a model that gives only its choice.

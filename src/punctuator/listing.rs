@@ -22,7 +22,8 @@ const CSV_HEADER: &str = "file,line,byte,char,mark,confidence,runner_up,runner_u
 const HTML_HEAD: &str = concat!(include_str!("../head.html"), include_str!("page.html"));
 
 /// What to write.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// The input with its new marks
     #[default]

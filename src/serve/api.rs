@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::guard::read_body;
 use super::refusal::{Answer, Refusal, json, parse};
 use super::{App, lanes};
-use crate::check::{Checker, DEFAULT_THRESHOLD, Remark};
 use crate::decode::MarkSet;
 use crate::document::{Document, Form, Lines, ReadOptions};
 use crate::model::Model;
+use crate::proofread::check::{Checker, DEFAULT_THRESHOLD, Remark};
 use crate::punctuator::Punctuator;
 
 pub(super) fn routes() -> Router<Arc<App>> {

@@ -1,29 +1,20 @@
 //! A text is characters and the gaps between them.
 
 mod fold;
+mod gap;
 mod marks;
+pub(crate) mod pieces;
 mod vocabulary;
 
 use std::ops::Range;
 
 pub use fold::Fold;
+pub use gap::Gap;
 pub use marks::{Mark, Marks, QuoteStyle, Stop};
 pub use vocabulary::Vocabulary;
 
 /// Stands for one character that has no code point: an entity, a lacuna, a Latin word.
 pub const UNKNOWN: char = '□';
-
-/// What is known about the gap after a character, beyond the marks that stand in it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Gap {
-    /// The model decides.
-    #[default]
-    Free,
-    /// The layout shows a pause (the end of a verse line, a stanza break), so a stop belongs here.
-    Pause,
-    /// Decided already: the gap keeps the marks it has, if any, and gains none.
-    Settled,
-}
 
 /// One paragraph, poem or note, as models see it. The three vectors have one length.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,6 +72,17 @@ impl Text {
     /// The same characters with nothing known about their gaps.
     pub fn bare(&self) -> Self {
         Self { marks: vec![Marks::default(); self.len()], gaps: vec![Gap::Free; self.len()], ..self.clone() }
+    }
+
+    /// The characters of `window` as a text of their own, in which all but `body` is context.
+    pub(crate) fn excerpt(&self, window: Range<usize>, body: Range<usize>) -> Self {
+        Self {
+            chars: self.chars[window.clone()].to_vec(),
+            marks: self.marks[window.clone()].to_vec(),
+            context: (body.start - window.start, window.end - body.end),
+            gaps: self.gaps[window].to_vec(),
+            fragment: self.fragment,
+        }
     }
 
     /// The characters with `marks` around them, as one line.

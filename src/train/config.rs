@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Error, ModelConfig, PRESETS};
-use crate::corpus;
-use crate::kernel::Kernels;
+use crate::train::corpus;
+use crate::train::graph::Kernels;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

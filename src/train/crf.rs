@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::development::{Development, rounded};
 use super::sampler::Sampler;
 use super::{Context, Error};
-use crate::corpus::Split;
+use crate::model::baselines::crf::{self, Crf};
 use crate::model::checkpoint::Checkpoint;
-use crate::model::crf::{self, Crf};
 use crate::model::lm::Inventory;
 use crate::model::{Info, TrainingRecord};
 use crate::text::{Stop, Vocabulary};
+use crate::train::corpus::Split;
 
 /// crfs sweeps all its weights once for each sequence, so pieces are joined into sequences this long.
 const SEQUENCE: usize = 100_000;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::corpus::{Corpus, Genre, Habits, Split, Unit};
 use crate::decode::{MarkSet, decode};
 use crate::eval::{Rules, Tally};
 use crate::model::{self, Model, Scores, Thresholds};
 use crate::text::{Gap, Marks, Stop, Text};
+use crate::train::corpus::{Corpus, Genre, Habits, Split, Unit};
 
 /// Passages given to a model at once.
 const BATCH: usize = 96;

@@ -1,9 +1,11 @@
 //! Training: one loop, optimiser and run folder for every kind of model.
 
 mod config;
+pub mod corpus;
 mod crf;
 mod development;
 mod folder;
+pub mod graph;
 mod lm;
 mod optimiser;
 mod parameters;
@@ -29,10 +31,10 @@ pub use parameters::{Gradients, Layer, Leaves, Parameters, Use};
 pub use presets::PRESETS;
 pub use systems::ModelConfig;
 
-use crate::corpus::{self, Corpus, Split, Summary};
 use crate::document::ReadOptions;
-use crate::kernel::Processor;
 use crate::model::{self, TrainingRecord};
+use corpus::{Corpus, Split, Summary};
+use graph::Processor;
 use sampler::Piece;
 
 /// Everything that decides a run's result. It is kept in the run's folder, for resuming.

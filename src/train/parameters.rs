@@ -70,7 +70,7 @@ impl<'a> Leaves<'a> {
         })
     }
 
-    /// The weights of a layer, as [`Graph`](crate::kernel::Graph) takes them.
+    /// The weights of a layer, as [`Graph`](super::graph::Graph) takes them.
     pub fn weights(&self, name: &str, shape: LayerShape) -> Result<(Tensor, LayerShape)> {
         let index = self.layers.iter().position(|layer| layer.name == name && layer.shape == shape);
         let index = index.ok_or_else(|| candle_core::Error::msg(format!("there is no layer {name}")))?;

@@ -7,8 +7,8 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::{Rebalance, Settings, random};
-use crate::corpus::{Corpus, Entry, Split};
 use crate::text::{Marks, Stop};
+use crate::train::corpus::{Corpus, Entry, Split};
 
 /// The share of characters with a rare mark at which a passage gets the whole boost.
 const RICH: f32 = 0.08;

@@ -12,9 +12,9 @@ use super::optimiser::Optimiser;
 use super::sampler::Sampler;
 use super::schedule::Schedule;
 use super::{Context, Error, Event, LogRow, Parameters, Task, Work, random};
-use crate::corpus::Corpus;
-use crate::kernel::Processor;
 use crate::model::TrainingRecord;
+use crate::train::corpus::Corpus;
+use crate::train::graph::Processor;
 
 /// Fewer lanes than this leave a worker's matrix products too thin to be worth a core.
 const MIN_WORKER_LANES: usize = 6;

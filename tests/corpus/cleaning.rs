@@ -1,4 +1,4 @@
-use judou::corpus::Genre;
+use judou::train::corpus::Genre;
 
 use super::*;
 

@@ -1,5 +1,5 @@
-use judou::corpus::Habits;
 use judou::text::Stop::{self, *};
+use judou::train::corpus::Habits;
 
 use super::*;
 

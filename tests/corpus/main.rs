@@ -9,8 +9,8 @@ mod splits;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use judou::corpus::{self, Corpus, Entry, Options, Reason, Summary};
 use judou::text::{QuoteStyle, Text};
+use judou::train::corpus::{self, Corpus, Entry, Options, Reason, Summary};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::json;

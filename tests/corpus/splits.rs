@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use judou::corpus::Split;
+use judou::train::corpus::Split;
 
 use super::*;
 

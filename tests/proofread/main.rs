@@ -3,5 +3,4 @@
 mod api;
 mod check;
 mod command;
-mod page;
 mod support;

@@ -1,4 +1,5 @@
 //! A model that knows a few lines by heart, and a client for a server on loopback.
+#![allow(dead_code, reason = "each suite uses its own share")]
 
 use std::collections::HashMap;
 use std::net::TcpListener;

@@ -1,11 +1,5 @@
-//! The systems beside the tagger: language model, rescorer, CRF, BERT and the Hub.
+//! The language model, the rescorer and the presets of the papers.
 
-#[cfg(feature = "hub")]
-mod bert;
-mod crf;
-mod gru;
-#[cfg(feature = "hub")]
-mod hub;
 mod language_model;
 mod rescorer;
 

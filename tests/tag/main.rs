@@ -3,8 +3,6 @@
 mod cases;
 mod command;
 mod folders;
-mod forms;
-mod layout;
 mod library;
-mod properties;
+#[path = "../support/mod.rs"]
 mod support;

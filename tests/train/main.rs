@@ -1,8 +1,5 @@
 //! Training, checkpoints, the tagger and the decoder, through the binary and the public API.
 
-mod builtin;
-mod checkpoints;
-mod decoder;
 mod memory;
 mod runs;
 mod tagger;

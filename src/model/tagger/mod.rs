@@ -69,17 +69,18 @@ impl Tagger {
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, Error> {
         let forward = |lanes: &Lanes, rows| self.network.forward(&Int8(lanes), rows);
-        self.run_with([&self.characters, &self.pairs], forward, texts, read)
+        let Ok(results) = self.run_with([&self.characters, &self.pairs], forward, texts, read);
+        Ok(results)
     }
 
     /// The same, with other embeddings and another forward pass.
-    pub(crate) fn run_with<T: Clone>(
+    pub(crate) fn run_with<T: Clone, E>(
         &self,
         [characters, pairs]: [&impl Embeddings; 2],
-        forward: impl Fn(&Lanes, Rows) -> candle_core::Result<Rows>,
+        forward: impl Fn(&Lanes, Rows) -> Result<Rows, E>,
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
-    ) -> Result<Vec<Vec<T>>, Error> {
+    ) -> Result<Vec<Vec<T>>, E> {
         let cuts = batches::cut(texts.iter().map(|text| text.len()));
         let mut by_cut = vec![Vec::new(); cuts.len()];
         for (lanes, segments) in batches::pack(&cuts) {

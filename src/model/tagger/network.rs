@@ -62,7 +62,7 @@ impl<W> Network<W> {
         &self,
         backend: &B,
         inputs: B::Value,
-    ) -> candle_core::Result<B::Value> {
+    ) -> Result<B::Value, B::Error> {
         let residual = |x, weights| backend.add_recurrent::<Lstm>(x, weights);
 
         let mut x =

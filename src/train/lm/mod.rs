@@ -10,14 +10,15 @@ use rand::Rng;
 use super::development::Development;
 use super::sampler::Piece;
 use super::{Error, Folder, Gradients, Job, Layer, Leaves, Parameters, Task, Use, Work, random};
-use crate::corpus::{Corpus, Split};
-use crate::kernel::{Backend, Graph, Gru, Lanes, Rows};
+use crate::kernel::{Backend, Gru, Lanes, Rows};
 use crate::model::checkpoint::{Checkpoint, Writer};
 use crate::model::lm::groups::Groups;
 use crate::model::lm::{Config, Fitted, History, KIND, LanguageModel, Stored, Token};
 use crate::model::weights::{self, Table};
 use crate::model::{self, Info, Model, TrainingRecord};
 use crate::text::{Stop, Vocabulary};
+use crate::train::corpus::{Corpus, Split};
+use crate::train::graph::Graph;
 
 /// Rarer characters are all the unseen one. In a small corpus, fewer sightings are enough.
 const MIN_CHARACTER_COUNT: usize = 10;

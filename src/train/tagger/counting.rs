@@ -10,10 +10,10 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::corpus::{Corpus, Genre, Split};
 use crate::model::tagger::Config;
 use crate::model::tagger::memory::{self, BUCKET, Counted, MAX_ORDER, Memory, SPARE_BITS, Slots};
 use crate::model::tagger::patterns::{Census, pattern_of};
+use crate::train::corpus::{Corpus, Genre, Split};
 
 const FOLDS: usize = 8;
 const GAPS: usize = MAX_ORDER + 1;

@@ -9,15 +9,16 @@ use rayon::prelude::*;
 use super::calibration::Calibration;
 use super::loss::Target;
 use super::{Tagging, reopen, rhyming};
-use crate::corpus::Split;
 use crate::decode::MarkSet;
-use crate::kernel::{Graph, Kernels, Lanes, Rows};
+use crate::kernel::{Lanes, Rows};
 use crate::model::tagger::Tagger;
 use crate::model::tagger::network::{Network, OUTPUT_LAYER};
 use crate::model::tagger::outputs::{self, LOGITS};
 use crate::model::{Model, Scores, TrainingRecord};
 use crate::text::Marks;
+use crate::train::corpus::Split;
 use crate::train::development::{Development, rounded};
+use crate::train::graph::{Graph, Kernels};
 use crate::train::{Error, Leaves, Parameters};
 
 /// The most characters of a split that are scored.
@@ -110,7 +111,7 @@ impl Tagging<'_> {
             Rows::from_tensor(&network.forward(&graph, rows.into_tensor(&Device::Cpu)?)?)
         };
         let tables = [&parameters.tables[0].1, &parameters.tables[1].1];
-        Ok(development.map(|texts| tagger.run_with(tables, forward, texts, outputs::scores))?)
+        Ok(development.map(|texts| Ok(tagger.run_with(tables, forward, texts, outputs::scores)?))?)
     }
 }
 

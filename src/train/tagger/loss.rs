@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::corpus::Habits;
 use crate::model::Closing;
 use crate::model::tagger::outputs::{self, CLOSING, LOGITS, STOP, YES_OR_NO};
 use crate::text::{Marks, Stop};
+use crate::train::corpus::Habits;
 
 /// The right answers at one character; `None` where nothing is known or the answer was shown.
 #[derive(Clone, Copy)]

@@ -4,12 +4,12 @@ use rand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::corpus::{Corpus, Genre, Split};
 use crate::kernel::Rows;
 use crate::model::Scores;
 use crate::model::tagger::Tagger;
 use crate::model::tagger::rhymes::{CLUES, KINDS, SOUNDS, Weights, kind_of};
 use crate::text::Stop;
+use crate::train::corpus::{Corpus, Genre, Split};
 use crate::train::development::Development;
 use crate::train::random;
 

@@ -1,0 +1,87 @@
+//! Changing the marks in a source: the one place that splices.
+
+use std::ops::Range;
+
+use super::{Insertion, Passage, PlacedMark};
+use crate::text::{Mark, Marks, QuoteStyle};
+
+/// Bytes of a source, and what takes their place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+/// What turns the marks that a passage has into others.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// The bytes of each mark that goes.
+    pub removed: Vec<Range<usize>>,
+    pub inserted: Vec<Insertion>,
+}
+
+impl Changes {
+    pub fn into_edits(self) -> impl Iterator<Item = Edit> {
+        let removed = self.removed.into_iter().map(|span| Edit { span, text: String::new() });
+        let inserted =
+            self.inserted.into_iter().map(|new| Edit { span: new.byte..new.byte, text: new.glyph.into() });
+        removed.chain(inserted)
+    }
+}
+
+/// `source`, which begins at offset `base`, with `edits` made. Insertions at one place keep their order.
+pub(crate) fn splice(source: &str, base: usize, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    let (mut text, mut copied) = (String::with_capacity(source.len() + 3 * edits.len()), 0);
+    for Edit { span, text: new } in edits {
+        text.push_str(&source[copied..copied.max(span.start - base)]);
+        text.push_str(&new);
+        copied = copied.max(span.end - base);
+    }
+    text + &source[copied..]
+}
+
+impl Passage {
+    /// How to give the body `marks`, one for each character. New quotation marks are in `style`.
+    pub(crate) fn changes(&self, marks: &[Marks], style: QuoteStyle) -> Changes {
+        let mut changes = Changes::default();
+        let mut kept_marks = vec![Marks::default(); marks.len()];
+        let mut kept = Vec::with_capacity(self.placed.len());
+        let body = self.text.body();
+        for placed in self.placed.iter().filter(|placed| body.contains(&placed.index)) {
+            let PlacedMark { index, ref glyph, .. } = *placed;
+            let mark = successor(placed.mark, self.text.marks[index], marks[index], kept_marks[index]);
+            if mark != Some(placed.mark) {
+                changes.removed.push(glyph.clone());
+            }
+            if let Some(mark) = mark {
+                // A changed stop takes the place of the old one, which may be beyond a note or a tag.
+                if let Mark::Stop(stop) = mark
+                    && mark != placed.mark
+                {
+                    changes.inserted.push(Insertion { byte: glyph.start, index, mark, glyph: stop.glyph() });
+                }
+                kept_marks[index].add(mark);
+                kept.push(PlacedMark { mark, ..placed.clone() });
+            }
+        }
+        changes.inserted.extend(self.insertions_among(&kept_marks, &kept, marks, style));
+        changes
+    }
+}
+
+/// What stands in the place of `mark` when a character's marks go from `own` to `wanted`.
+fn successor(mark: Mark, own: Marks, wanted: Marks, kept: Marks) -> Option<Mark> {
+    let changes_sides =
+        own.close_quotes.min(wanted.close_quotes) > 0 && own.stop_outside != wanted.stop_outside;
+    match mark {
+        _ if own == wanted => Some(mark),
+        Mark::Stop(_) if changes_sides => None,
+        Mark::Stop(_) if own.stop == wanted.stop => Some(mark),
+        Mark::Stop(_) => wanted.stop.filter(|_| kept.stop.is_none()).map(Mark::Stop),
+        Mark::OpenQuote => (kept.open_quotes < wanted.open_quotes).then_some(mark),
+        Mark::CloseQuote => (own.close_quotes == wanted.close_quotes).then_some(mark),
+        Mark::OpenTitle => wanted.open_title.then_some(mark),
+        Mark::CloseTitle => wanted.close_title.then_some(mark),
+    }
+}

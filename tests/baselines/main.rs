@@ -1,0 +1,41 @@
+//! The CRF, BERT and the Hub.
+
+#[cfg(feature = "hub")]
+mod bert;
+mod crf;
+#[cfg(feature = "hub")]
+mod hub;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+
+fn judou() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_judou"))
+}
+
+fn stdout(command: &mut Command) -> String {
+    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+/// The command fails with one line that gives `reason`.
+fn assert_refused(command: &mut Command, reason: &str) {
+    let message = String::from_utf8(command.assert().code(2).get_output().stderr.clone()).unwrap();
+    assert!(message.contains(reason) && message.trim_end().lines().count() == 1, "{message}");
+}
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Trains on the sample with a configuration, and returns the run's folder.
+fn train(name: &str, config: &str, options: &[&str]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines").join(name);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("config.toml"), config).unwrap();
+    let mut command = judou();
+    command.arg("train").arg(in_repository("data/sample")).arg("--config").arg(folder.join("config.toml"));
+    command.arg("--out").arg(&folder).arg("--overwrite").args(options).assert().success();
+    folder
+}

@@ -1,0 +1,6 @@
+//! Each form of file.
+
+mod forms;
+mod properties;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,5 @@
+//! What lines, spaces and brackets mean.
+
+mod layout;
+#[path = "../support/mod.rs"]
+mod support;
