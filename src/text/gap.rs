@@ -1,13 +1,53 @@
 //! What the layout of a file says about a gap.
 
+use serde::{Deserialize, Serialize};
+
 /// What is known about the gap after a character, beyond the marks that stand in it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Gap {
     /// The model decides.
     #[default]
     Free,
-    /// The layout shows a pause (the end of a verse line, a stanza break), so a stop belongs here.
+    /// The layout suggests a pause. The model sees a free gap, and the cue is weighed against its answer.
+    Hint(Cue),
+    /// The form is certain of a pause (a verse line, an array element), so a stop belongs here.
     Pause,
     /// Decided already: the gap keeps the marks it has, if any, and gains none.
     Settled,
+}
+
+impl Gap {
+    /// Whether the gap may or may not get a stop.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Free | Self::Hint(_))
+    }
+
+    /// Whether a paragraph ends here, provided that a sentence does.
+    pub fn suggests_paragraph(self) -> bool {
+        matches!(self, Self::Hint(Cue::ShortLine | Cue::Outdent | Cue::Indent | Cue::Circle))
+    }
+}
+
+/// Something in the layout that goes with a pause more often than not, but not always.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cue {
+    /// A space between two characters.
+    Space,
+    /// A space or an early line break before a word that is set apart out of respect, such as 聖 or 詔.
+    Respect,
+    /// A note stands in the gap.
+    Note,
+    /// A ○ stands in the gap.
+    Circle,
+    /// The line ends well short of the margin.
+    ShortLine,
+    /// The line ends a character or two short of the margin.
+    RaggedLine,
+    /// The line is full, and the next begins further out.
+    Outdent,
+    /// The line is full, and the next begins further in than its paragraph would.
+    Indent,
 }
