@@ -1,8 +1,11 @@
 //! From scores to marks.
 
+mod evidence;
 mod pairs;
 
 use serde::{Deserialize, Serialize};
+
+pub(crate) use evidence::weigh;
 
 use crate::model::{Scores, Thresholds};
 use crate::text::{Gap, Marks, Stop, Text};

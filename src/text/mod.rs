@@ -9,7 +9,7 @@ mod vocabulary;
 use std::ops::Range;
 
 pub use fold::Fold;
-pub use gap::Gap;
+pub use gap::{Cue, Gap};
 pub use marks::{Mark, Marks, QuoteStyle, Stop};
 pub use vocabulary::Vocabulary;
 

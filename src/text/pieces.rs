@@ -22,7 +22,7 @@ pub fn first_cut(text: &Text, start: usize) -> usize {
         let before_speech = ahead[1..].contains(&'曰') && "也矣乎哉耶焉耳".contains(text.chars[at - 1]);
         (
             is_end && marks.close_quotes > 0,
-            is_end || text.gaps[at - 1] == Gap::Pause,
+            is_end || text.gaps[at - 1] == Gap::Pause || text.gaps[at - 1].suggests_paragraph(),
             before_speech,
             ahead[0] == '曰',
         )
