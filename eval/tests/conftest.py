@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def root() -> Path:
+    return Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def judou(root: Path) -> Path:
+    """The program under test: $JUDOU, or the release build."""
+    return Path(os.environ.get("JUDOU", root / "target/release/judou")).resolve()
