@@ -11,6 +11,8 @@ use crate::text::{Gap, Mark, Marks, QuoteStyle, UNKNOWN};
 
 /// Brackets nested deeper than this are not notes.
 const MAX_NOTES: usize = 8;
+/// The most marks that are remembered without a character to go with.
+const MAX_WAITING: usize = u8::MAX as usize;
 /// A note to a heading this short is part of the heading.
 const HEADING_NOTE: usize = 8;
 
@@ -32,7 +34,7 @@ struct Draft {
     /// What closes it, for a note.
     closer: char,
     /// Opening marks and brackets that wait for their character.
-    openers: Vec<(Mark, Range<usize>)>,
+    openers: Vec<PlacedMark>,
     wrapper: Option<Range<usize>>,
     after_space: bool,
     after_foreign: bool,
@@ -98,11 +100,9 @@ impl Builder {
         draft.syllables += usize::from(unit == Unit::Syllable);
 
         let mut marks = Marks::default();
-        if !draft.openers.is_empty() {
-            for (mark, span) in draft.openers.drain(..) {
-                marks.add(mark);
-                draft.passage.placed.push(PlacedMark { index, mark, glyph: span.clone(), span });
-            }
+        for opener in draft.openers.drain(..) {
+            marks.add(opener.mark);
+            draft.passage.placed.push(PlacedMark { index, ..opener });
         }
         if let Some(wrapper) = draft.wrapper.take().filter(|wrapper| wrapper.end == span.start) {
             span.start = wrapper.start;
@@ -114,17 +114,23 @@ impl Builder {
         }
     }
 
-    pub fn mark(&mut self, mark: Mark, span: Range<usize>) {
+    pub fn mark(&mut self, mark: Mark, written: char, span: Range<usize>) {
         let draft = self.top();
         draft.in_title = mark == Mark::OpenTitle || (draft.in_title && mark != Mark::CloseTitle);
         let passage = &mut draft.passage;
+        let index = passage.text.len().saturating_sub(1);
+        let placed = PlacedMark { index, mark, written, glyph: span.clone(), span };
         if mark.opens() {
-            if draft.openers.len() < usize::from(u8::MAX) {
-                draft.openers.push((mark, span));
+            if draft.openers.len() < MAX_WAITING {
+                draft.openers.push(placed);
             }
-        } else if !matches!(mark, Mark::Stop(_)) && draft.openers.pop().is_some() {
-            // An empty pair marks no character.
-        } else if let Some(index) = passage.text.len().checked_sub(1) {
+        } else if passage.text.is_empty() || !(matches!(mark, Mark::Stop(_)) || draft.openers.is_empty()) {
+            // Neither an empty pair nor a mark before the first character marks a character.
+            let opener = draft.openers.pop_if(|_| !matches!(mark, Mark::Stop(_)));
+            if passage.loose.len() < MAX_WAITING {
+                passage.loose.extend(opener.into_iter().chain([placed]));
+            }
+        } else {
             passage.text.marks[index].add(mark);
             // Of an endless row of marks, only the first few and the last are worth remembering.
             if passage.placed.iter().rev().nth(16).is_some_and(|earlier| earlier.index == index)
@@ -132,16 +138,16 @@ impl Builder {
             {
                 passage.placed.pop();
             }
-            passage.placed.push(PlacedMark { index, mark, glyph: span.clone(), span });
+            passage.placed.push(placed);
         }
     }
 
     /// A `"`, which opens and closes in turn.
-    pub fn straight_quote(&mut self, span: Range<usize>) {
+    pub fn straight_quote(&mut self, written: char, span: Range<usize>) {
         let draft = self.top();
         draft.in_straight_quotes = !draft.in_straight_quotes;
         let mark = if draft.in_straight_quotes { Mark::OpenQuote } else { Mark::CloseQuote };
-        self.mark(mark, span);
+        self.mark(mark, written, span);
     }
 
     pub fn in_title(&mut self) -> bool {
@@ -226,6 +232,7 @@ impl Builder {
             .extend(inner.placed.into_iter().map(|p| PlacedMark { index: p.index + shift, ..p }));
         outer.passage.unbalanced = true;
         outer.openers = note.openers;
+        outer.openers.iter_mut().for_each(|opener| opener.index += shift);
         outer.han += note.han;
         outer.words += note.words;
         outer.syllables += note.syllables;
@@ -265,6 +272,8 @@ impl Builder {
         if is_note && length == 1 {
             passage.text.gaps[0] = Gap::Settled;
         }
+        passage.loose.extend(draft.openers);
+        passage.loose.iter_mut().for_each(|loose| loose.index = loose.index.min(length - 1));
         passage.is_note = is_note;
         passage.record = self.record.clone();
         passage.curly_quotes = self.style.choose(&passage.text.chars) == QuoteStyle::Curly;
@@ -318,7 +327,7 @@ impl Builder {
         let starts = self.drafts.iter().flat_map(|Draft { passage, openers, wrapper, .. }| {
             let first = passage.text.context.0;
             let marks = passage.placed_at(first).first().map(|placed| &placed.span);
-            [passage.spans.get(first), marks, openers.first().map(|opener| &opener.1), wrapper.as_ref()]
+            [passage.spans.get(first), marks, openers.first().map(|opener| &opener.span), wrapper.as_ref()]
         });
         starts.flatten().map(|span| span.start).min()
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::glyphs::{self, is_han};
 use super::markdown::ITEM;
-use super::scan::{MASK, MASK_CLOSE, MASK_OPEN, mark_of};
+use super::scan::{MASK, MASK_CLOSE, MASK_OPEN, NOTE_CLOSE, NOTE_OPEN, mark_of};
 use super::style::StyleClues;
 use crate::text::{Mark, QuoteStyle};
 
@@ -112,8 +112,8 @@ impl Line {
                 self.quotes = self.quotes.or(StyleClues::of_glyph(c));
             } else if let Some(tag) = glyphs::tag_length(rest) {
                 length = tag;
-            } else if "(（【)）】".contains(c) {
-                in_note = "(（【".contains(c);
+            } else if matches!(c, '(' | '（' | '【' | NOTE_OPEN | ')' | '）' | '】' | NOTE_CLOSE) {
+                in_note = matches!(c, '(' | '（' | '【' | NOTE_OPEN);
                 self.has_note = true;
                 halves += if kanripo { 0 } else { column };
             } else if !(matches!(c, MASK | MASK_OPEN | MASK_CLOSE)

@@ -14,6 +14,8 @@ pub struct Passage {
     pub spans: Vec<Range<usize>>,
     /// The marks that the source has, in order.
     pub placed: Vec<PlacedMark>,
+    /// The marks that belong to no character, such as an opener at the very end. `index` is the nearest.
+    pub(crate) loose: Vec<PlacedMark>,
     pub is_note: bool,
     /// A bracket had no partner, so a note may have been read as main text.
     pub unbalanced: bool,
@@ -44,6 +46,8 @@ pub struct PlacedMark {
     pub span: Range<usize>,
     /// The bytes of the mark alone, escaped or not.
     pub(crate) glyph: Range<usize>,
+    /// The character that the source writes it with.
+    pub(crate) written: char,
 }
 
 /// A mark to write into the source.

@@ -12,6 +12,10 @@ pub const MASK: char = '\u{1}';
 pub const MASK_OPEN: char = '\u{2}';
 pub const MASK_CLOSE: char = '\u{3}';
 
+/// The brackets that a form puts around a note which its markup sets apart.
+pub const NOTE_OPEN: char = '\u{e}';
+pub const NOTE_CLOSE: char = '\u{f}';
+
 /// Text, and where it stands in the input.
 #[derive(Clone, Copy)]
 pub struct Located<'a> {
@@ -102,24 +106,25 @@ fn sign(builder: &mut Builder, c: char, rest: &str, span: Range<usize>) {
         if matches!(c, '「' | '“') || builder.style.used.is_none() {
             builder.style.used = StyleClues::of_glyph(c).or(builder.style.used);
         }
-        return builder.mark(mark, span);
+        return builder.mark(mark, c, span);
     }
     match c {
         '（' | '(' | '︵' => builder.open_note(')'),
         '）' | ')' | '︶' => builder.close_note(')'),
         '【' => builder.open_note('】'),
         '〖' => builder.open_note('〗'),
-        '】' | '〗' => builder.close_note(c),
+        NOTE_OPEN => builder.open_note(NOTE_CLOSE),
+        '】' | '〗' | NOTE_CLOSE => builder.close_note(c),
         // Wikisource sets notes in the brackets that others keep for the titles of chapters.
         '〈' if !is_title(rest) => builder.open_note('〉'),
         '〉' if builder.awaits('〉') && !builder.in_title() => builder.close_note('〉'),
-        '〈' if !builder.in_title() => builder.mark(Mark::OpenTitle, span),
+        '〈' if !builder.in_title() => builder.mark(Mark::OpenTitle, c, span),
         '〉' if builder.in_title() && !rest['〉'.len_utf8()..].starts_with('》') => {
-            builder.mark(Mark::CloseTitle, span)
+            builder.mark(Mark::CloseTitle, c, span)
         }
         '[' | '［' | '〔' | '〈' | '<' | MASK_OPEN => builder.attach_to_next(span),
         ']' | '］' | '〕' | '〉' | '>' | MASK_CLOSE => builder.attach_to_last(span),
-        '"' | '＂' => builder.straight_quote(span),
+        '"' | '＂' => builder.straight_quote(c, span),
         '…' | '⋯' | '—' | '―' | '─' | '－' | '-' | '·' | '‧' | '・' | '•' | '～' | '~' => {
             builder.gap(Gap::Settled)
         }
