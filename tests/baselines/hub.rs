@@ -126,11 +126,8 @@ fn a_model_is_downloaded_once_and_then_works_offline() {
 #[test]
 fn a_judou_checkpoint_loads_from_the_hub() {
     let mirror = Mirror::start();
-    fs::copy(
-        crate::language_model::RUN.join("model.safetensors"),
-        mirror.repository.path().join("model.safetensors"),
-    )
-    .unwrap();
+    let model = crate::in_repository("tests/core/format-1.safetensors");
+    fs::copy(model, mirror.repository.path().join("model.safetensors")).unwrap();
     assert_eq!(crate::stdout(&mut mirror.tag("hf:owner/model")), mirror.expected());
 }
 
