@@ -1,158 +1,145 @@
-//! Self-attention on the CPU, a segment, a head and a block of queries at a time.
+//! Self-attention, a segment and a head at a time.
+//!
+//! A vector holds one number of each of [`QUERIES`] queries. So keys and values need no transposing,
+//! and the softmax never adds across a vector.
 
-use std::ops::Range;
+use super::backend::Heads;
+use super::lanes::{Lanes, Segment};
+use super::math::{exp, larger};
+use super::rows::Rows;
 
-use super::float::Matrix;
-use super::{Heads, Lanes, Rows, Segment, math};
+const QUERIES: usize = 16;
+/// Keys, and numbers of a value, are taken so many at a time.
+const GROUP: usize = 4;
+pub const OUT_OF_SIGHT: f32 = -1e4;
 
-/// Small enough that local attention computes few scores outside its band.
-const BLOCK: usize = 32;
-/// Keys are taken in whole vectors, past the end of the segment if need be.
-const VECTOR: usize = 16;
-const OUT_OF_SIGHT: f32 = -1e4;
+type Vector = [f32; QUERIES];
 
-/// One head's view of one segment.
-struct Head {
-    sizes: Heads,
-    /// Already scaled.
-    queries: Rows,
-    keys: Rows,
-    values: Rows,
-    /// The bias of each distance from `-len` on.
-    bias: Vec<f32>,
-    len: usize,
-}
-
-fn gather(lanes: &Lanes, segment: Segment, source: &Rows, part: usize, width: usize) -> Rows {
-    let mut values = Vec::with_capacity((segment.len + VECTOR) * width);
-    lanes
-        .rows_of(segment)
-        .for_each(|row| values.extend_from_slice(&source.row(row)[part * width..][..width]));
-    values.resize((segment.len + VECTOR) * width, 0.0);
-    Rows { values, width }
-}
-
-fn scatter(lanes: &Lanes, segment: Segment, source: &Rows, part: usize, target: &mut Rows) {
-    for (row, values) in lanes.rows_of(segment).zip(source.values.chunks_exact(source.width)) {
-        target.row_mut(row)[part * source.width..][..source.width].copy_from_slice(values);
-    }
-}
-
-fn rows<'a>(source: &'a Rows, range: &Range<usize>) -> Matrix<'a> {
-    Matrix::new(source.span(range.start, range.len()), source.width)
-}
-
-impl Head {
-    fn new(
-        lanes: &Lanes,
-        segment: Segment,
-        qkv: &Rows,
-        positions: &[f32],
-        sizes: Heads,
-        head: usize,
-    ) -> Self {
-        let [mut queries, keys, values] =
-            [0, 1, 2].map(|part| gather(lanes, segment, qkv, part * sizes.count + head, sizes.width));
-        let (scale, len) = (sizes.scale(), segment.len);
-        queries.values.iter_mut().for_each(|value| *value *= scale);
-        let bias = (0..2 * len + VECTOR).map(|key| match sizes.local && key.abs_diff(len) > sizes.radius {
-            true => OUT_OF_SIGHT,
-            false => positions[head * sizes.span() + sizes.position(len, key)],
-        });
-        Self { sizes, queries, keys, values, bias: bias.collect(), len }
-    }
-
-    /// Each block of queries, with the keys that it can see.
-    fn blocks(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        let reach = if self.sizes.local { self.sizes.radius } else { self.len };
-        (0..self.len).step_by(BLOCK).map(move |first| {
-            let end = self.len.min(first + BLOCK);
-            let start = first.saturating_sub(reach);
-            (first..end, start..start + (self.len.min(end + reach) - start).next_multiple_of(VECTOR))
-        })
-    }
-
-    fn weigh(&self, queries: &Range<usize>, keys: &Range<usize>, weights: &mut Vec<f32>) {
-        weights.resize(queries.len() * keys.len(), 0.0);
-        rows(&self.queries, queries).multiply(rows(&self.keys, keys).t(), weights, false);
-        for (query, row) in queries.clone().zip(weights.chunks_exact_mut(keys.len())) {
-            math::add_to(row, &self.bias[self.len + keys.start - query..]);
-            row[keys.len().min(self.len - keys.start)..].fill(OUT_OF_SIGHT);
-            math::softmax(row);
-        }
-    }
+/// One head's bias for each distance in a segment of `len`, from the key that is `len` after its
+/// query to the one that is `len + margin` before it.
+pub fn biases(positions: &[f32], sizes: Heads, head: usize, len: usize, margin: usize) -> Vec<f32> {
+    let bias = |query: usize| match sizes.local && query.abs_diff(len) > sizes.radius {
+        true => OUT_OF_SIGHT,
+        false => positions[head * sizes.span() + sizes.position(query, len)],
+    };
+    (0..2 * len + margin).map(bias).collect()
 }
 
 pub fn forward(lanes: &Lanes, qkv: &Rows, positions: &[f32], sizes: Heads) -> Rows {
     let mut out = Rows::zeros(lanes.rows(), sizes.count * sizes.width);
-    let mut weights = Vec::new();
     for &segment in lanes.segments() {
-        let mut mixed = Rows::zeros(segment.len, sizes.width);
-        for index in 0..sizes.count {
-            let head = Head::new(lanes, segment, qkv, positions, sizes, index);
-            for (queries, keys) in head.blocks() {
-                head.weigh(&queries, &keys, &mut weights);
-                let mixed = mixed.span_mut(queries.start, queries.len());
-                Matrix::new(&weights, keys.len()).multiply(rows(&head.values, &keys), mixed, false);
-            }
-            scatter(lanes, segment, &mixed, index, &mut out);
+        let rows: Vec<usize> = lanes.rows_of(segment).collect();
+        for head in 0..sizes.count {
+            let [keys, values] =
+                [1, 2].map(|part| gather(lanes, segment, qkv, part * sizes.count + head, sizes));
+            let biases = biases(positions, sizes, head, segment.len, QUERIES);
+            attend(&Head { sizes, column: head * sizes.width, keys, values, biases }, qkv, &rows, &mut out);
         }
     }
     out
 }
 
-/// The gradients of `qkv` and `positions`. The weights are computed again, not kept.
-pub fn backward(
-    lanes: &Lanes,
-    qkv: &Rows,
-    positions: &[f32],
+/// One head's view of one segment.
+struct Head {
     sizes: Heads,
-    d_out: &Rows,
-) -> (Rows, Vec<f32>) {
-    let mut d_qkv = Rows::zeros(lanes.rows(), qkv.width);
-    let mut d_positions = vec![0.0; positions.len()];
-    let (mut weights, mut d_scores) = (Vec::new(), Vec::new());
-    for &segment in lanes.segments() {
-        for index in 0..sizes.count {
-            let head = Head::new(lanes, segment, qkv, positions, sizes, index);
-            let d_mixed = gather(lanes, segment, d_out, index, sizes.width);
-            let [mut d_queries, mut d_keys, mut d_values] =
-                [(); 3].map(|()| Rows::zeros(head.len + VECTOR, sizes.width));
-            let mut d_bias = vec![0.0; head.bias.len()];
-            for (queries, keys) in head.blocks() {
-                head.weigh(&queries, &keys, &mut weights);
-                d_scores.resize(weights.len(), 0.0);
-                let d_mixed = rows(&d_mixed, &queries);
-                d_mixed.multiply(rows(&head.values, &keys).t(), &mut d_scores, false);
-                let pairs = d_scores.chunks_exact_mut(keys.len()).zip(weights.chunks_exact(keys.len()));
-                for (query, (d_row, row)) in queries.clone().zip(pairs) {
-                    let mean = math::dot(d_row, row);
-                    d_row.iter_mut().zip(row).for_each(|(d, weight)| *d = weight * (*d - mean));
-                    math::add_to(&mut d_bias[head.len + keys.start - query..], d_row);
+    /// Where its queries and its outputs start in their rows.
+    column: usize,
+    keys: Rows,
+    values: Rows,
+    biases: Vec<f32>,
+}
+
+/// One part of each row of a segment, padded with zeros to whole groups both ways.
+fn gather(lanes: &Lanes, segment: Segment, qkv: &Rows, part: usize, sizes: Heads) -> Rows {
+    let mut rows = Rows::zeros(segment.len + GROUP, sizes.width.next_multiple_of(GROUP));
+    for (index, row) in lanes.rows_of(segment).enumerate() {
+        rows.row_mut(index)[..sizes.width]
+            .copy_from_slice(&qkv.row(row)[part * sizes.width..][..sizes.width]);
+    }
+    rows
+}
+
+/// Written out, or the compiler would vectorise across the group, with gathers and scatters.
+#[inline(always)]
+fn add_products(sums: &mut [Vector; GROUP], vector: &Vector, factors: [f32; GROUP]) {
+    add_product(&mut sums[0], vector, factors[0]);
+    add_product(&mut sums[1], vector, factors[1]);
+    add_product(&mut sums[2], vector, factors[2]);
+    add_product(&mut sums[3], vector, factors[3]);
+}
+
+#[inline(always)]
+fn add_product(sum: &mut Vector, vector: &Vector, factor: f32) {
+    for i in 0..QUERIES {
+        sum[i] += vector[i] * factor;
+    }
+}
+
+vectorised! {
+    fn attend(head: &Head, qkv: &Rows, rows: &[usize], out: &mut Rows) {
+        let (len, width, scale) = (rows.len(), head.sizes.width, head.sizes.scale());
+        let reach = if head.sizes.local { head.sizes.radius } else { len };
+        let (mut queries, mut mixed) = (vec![[0.0; QUERIES]; width], vec![[0.0; QUERIES]; head.values.width]);
+        let mut weights: Vec<Vector> = Vec::new();
+        for (first, rows) in (0usize..).step_by(QUERIES).zip(rows.chunks(QUERIES)) {
+            for (i, &row) in rows.iter().enumerate() {
+                for (query, value) in queries.iter_mut().zip(&qkv.row(row)[head.column..]) {
+                    query[i] = value * scale;
                 }
-                let (weights, d_scores) =
-                    (Matrix::new(&weights, keys.len()), Matrix::new(&d_scores, keys.len()));
-                weights.t().multiply(d_mixed, d_values.span_mut(keys.start, keys.len()), true);
-                d_scores.t().multiply(
-                    rows(&head.queries, &queries),
-                    d_keys.span_mut(keys.start, keys.len()),
-                    true,
-                );
-                d_scores.multiply(
-                    rows(&head.keys, &keys),
-                    d_queries.span_mut(queries.start, queries.len()),
-                    false,
-                );
             }
-            let scale = sizes.scale();
-            d_queries.values.iter_mut().for_each(|value| *value *= scale);
-            for (part, gradient) in [d_queries, d_keys, d_values].iter().enumerate() {
-                scatter(lanes, segment, gradient, part * sizes.count + index, &mut d_qkv);
+            let keys = first.saturating_sub(reach)..len.min(first + QUERIES + reach);
+            weights.clear();
+            for key in keys.clone().step_by(GROUP) {
+                weights.extend(score(&queries, head.keys.span(key, GROUP)));
             }
-            for (key, gradient) in d_bias.iter().enumerate() {
-                d_positions[index * sizes.span() + sizes.position(head.len, key)] += gradient;
+            weights.truncate(keys.len());
+            let shares = weigh(&mut weights, &head.biases[..len + first + QUERIES - keys.start]);
+            let values = head.values.span(keys.start, keys.len()).as_chunks().0;
+            let groups = mixed.len() / GROUP;
+            for (group, mixed) in mixed.as_chunks_mut().0.iter_mut().enumerate() {
+                let mut sums = [[0.0; QUERIES]; GROUP];
+                for (key, weights) in weights.iter().enumerate() {
+                    add_products(&mut sums, weights, values[key * groups + group]);
+                }
+                *mixed = sums;
+            }
+            for (i, &row) in rows.iter().enumerate() {
+                for (out, mixed) in out.row_mut(row)[head.column..][..width].iter_mut().zip(&mixed) {
+                    *out = mixed[i] * shares[i];
+                }
             }
         }
     }
-    (d_qkv, d_positions)
+}
+
+/// The product of the queries with each of a group of keys.
+#[inline(always)]
+fn score(queries: &[Vector], keys: &[f32]) -> [Vector; GROUP] {
+    let keys: [&[f32]; GROUP] = std::array::from_fn(|key| &keys[key * keys.len() / GROUP..][..queries.len()]);
+    let mut sums = [[0.0; QUERIES]; GROUP];
+    for (at, query) in queries.iter().enumerate() {
+        add_products(&mut sums, query, [keys[0][at], keys[1][at], keys[2][at], keys[3][at]]);
+    }
+    sums
+}
+
+/// Turns scores into weights, and returns what makes each query's sum to 1. The first key's biases
+/// are the last of `biases`, and each later key's start one place earlier.
+#[inline(always)]
+fn weigh(scores: &mut [Vector], biases: &[f32]) -> Vector {
+    let (mut top, mut total) = ([f32::MIN; QUERIES], [0.0; QUERIES]);
+    for (scores, biases) in scores.iter_mut().zip(biases.windows(QUERIES).rev()) {
+        let biases: Vector = biases.try_into().expect("a window of one vector");
+        for i in 0..QUERIES {
+            scores[i] += biases[i];
+            top[i] = larger(top[i], scores[i]);
+        }
+    }
+    for scores in scores {
+        for i in 0..QUERIES {
+            scores[i] = exp(scores[i] - top[i]);
+            total[i] += scores[i];
+        }
+    }
+    total.map(f32::recip)
 }

@@ -2,8 +2,12 @@
 
 use std::convert::Infallible;
 
-use super::quantised::ByteRows;
-use super::{Backend, Cell, Heads, Lanes, Quantised, State, attention, math};
+use super::backend::{Backend, Cell, Heads, State};
+use super::lanes::Lanes;
+use super::quantised::Quantised;
+use super::rounding::ByteRows;
+use super::rows::Rows;
+use super::{attention, math};
 
 /// Rows mapped at a time, few enough that their outputs are still in cache when they are used.
 const CHUNK_ROWS: usize = 48;
@@ -11,118 +15,82 @@ const CHUNK_ROWS: usize = 48;
 const LONE_LANES: usize = 2;
 const SHARED_STEPS: usize = 24;
 
-/// Equally wide rows, end to end.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rows {
-    pub values: Vec<f32>,
-    pub width: usize,
-}
-
-impl Rows {
-    pub fn zeros(rows: usize, width: usize) -> Self {
-        Self { values: vec![0.0; rows * width], width }
-    }
-
-    pub fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.width..][..self.width]
-    }
-
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.values[row * self.width..][..self.width]
-    }
-
-    pub(crate) fn span(&self, first: usize, rows: usize) -> &[f32] {
-        &self.values[first * self.width..][..rows * self.width]
-    }
-
-    pub(crate) fn span_mut(&mut self, first: usize, rows: usize) -> &mut [f32] {
-        &mut self.values[first * self.width..][..rows * self.width]
-    }
-}
-
-impl State<Rows> {
-    pub(crate) fn zeros(rows: usize, width: usize) -> Self {
-        Self { output: Rows::zeros(rows, width), memory: Rows::zeros(rows, width) }
-    }
-
-    pub(crate) fn row(&self, row: usize) -> State<&[f32]> {
-        State { output: self.output.row(row), memory: self.memory.row(row) }
-    }
-
-    pub(crate) fn row_mut(&mut self, row: usize) -> State<&mut [f32]> {
-        State { output: self.output.row_mut(row), memory: self.memory.row_mut(row) }
-    }
-
-    pub(crate) fn reset(&mut self, row: usize) {
-        self.output.row_mut(row).fill(0.0);
-        self.memory.row_mut(row).fill(0.0);
-    }
-}
-
 pub struct Int8<'a>(pub &'a Lanes);
 
 impl Int8<'_> {
-    /// Runs one direction of a recurrent layer, and gives `take` each live row's output.
+    /// Runs one direction of a recurrent layer, and adds each live row's output to its place in `sums`.
     fn direction<C: Cell>(
         &self,
         x: &ByteRows,
         [input_map, state_map]: &[Quantised; 2],
         direction: usize,
-        mut take: impl FnMut(usize, &[f32]),
+        sums: &mut [&mut [f32]],
     ) {
-        let lanes = self.0;
-        let (count, hidden) = (lanes.count, state_map.inputs());
-        let chunk_steps = (CHUNK_ROWS / count).max(1);
-        let mut gates = Rows::zeros(chunk_steps * count, C::GATES * hidden);
-        let mut from_state = Rows::zeros(count, C::GATES * hidden);
-        let mut scratch = ByteRows::default();
-        let (mut before, mut after) = (State::zeros(count, hidden), State::zeros(count, hidden));
+        let (lanes, hidden) = (self.0, state_map.inputs());
+        let live_lanes =
+            |step: usize| (0..lanes.count).filter(move |lane| lanes.is_live(step * lanes.count + lane));
+        let chunk_steps = (CHUNK_ROWS / lanes.count).max(1);
+        let mut gates = Rows::zeros(chunk_steps.min(lanes.steps) * lanes.count, C::GATES * hidden);
+        let mut from_state = Rows::zeros(lanes.count, C::GATES * hidden);
+        let [mut output, mut memory] = [(); 2].map(|()| Rows::zeros(lanes.count, hidden));
+        let (mut rows, mut live) = (Vec::new(), Vec::new());
         let order: Vec<usize> = lanes.order(direction).collect();
         for chunk in order.chunks(chunk_steps) {
-            let (first, rows) = (chunk[0].min(chunk[chunk.len() - 1]) * count, chunk.len() * count);
-            input_map.multiply(x, first, gates.span_mut(0, rows), false);
-            for step in chunk {
-                state_map.apply(&before.output.values, &mut scratch, &mut from_state.values);
-                for (lane, row) in (step * count..(step + 1) * count).enumerate() {
-                    if lanes.is_live(row) {
-                        let gates = gates.row_mut(row - first);
-                        C::infer(gates, from_state.row(lane), before.row(lane), after.row_mut(lane));
-                        take(row, after.output.row(lane));
-                    } else {
-                        after.reset(lane);
-                    }
+            rows.clear();
+            rows.extend(
+                chunk.iter().flat_map(|&step| live_lanes(step).map(move |lane| step * lanes.count + lane)),
+            );
+            input_map.multiply(x, &rows, gates.span_mut(0, rows.len()));
+            let mut mapped = gates.values.chunks_exact_mut(gates.width).zip(&rows);
+            for &step in chunk {
+                for &lane in live.iter().filter(|&&lane| !lanes.is_live(step * lanes.count + lane)) {
+                    output.row_mut(lane).fill(0.0);
+                    memory.row_mut(lane).fill(0.0);
                 }
-                std::mem::swap(&mut before, &mut after);
+                live.clear();
+                live.extend(live_lanes(step));
+                state_map.multiply(
+                    &state_map.round(&output.values),
+                    &live,
+                    from_state.span_mut(0, live.len()),
+                );
+                for ((index, &lane), (gates, &row)) in live.iter().enumerate().zip(&mut mapped) {
+                    let state = State { output: output.row_mut(lane), memory: memory.row_mut(lane) };
+                    C::step(gates, from_state.row(index), state);
+                    math::add_to(sums[row], output.row(lane));
+                }
             }
         }
     }
 
     /// Adds a recurrent layer's output to `sums`.
-    fn recur_onto<C: Cell>(&self, x: &ByteRows, weights: &[Quantised], mut sums: Rows) -> Rows {
+    fn recur_onto<C: Cell>(&self, x: &[ByteRows], weights: &[Quantised], mut sums: Rows) -> Rows {
         let (lanes, maps, hidden) = (self.0, weights.as_chunks().0, weights[1].inputs());
-        let mut add = |direction: usize, row: usize, output: &[f32]| {
-            math::add_to(&mut sums.row_mut(row)[direction * hidden..], output);
+        let (mut forward, mut backward): (Vec<_>, Vec<_>) =
+            sums.values.chunks_exact_mut(sums.width).map(|row| row.split_at_mut(hidden)).unzip();
+        let run = |direction: usize, sums| {
+            if let Some(maps) = maps.get(direction) {
+                self.direction::<C>(&x[direction % x.len()], maps, direction, sums);
+            }
         };
-        let is_lone = lanes.count <= LONE_LANES && lanes.steps >= SHARED_STEPS;
-        if let [forward, backward] = maps
-            && is_lone
-            && rayon::current_num_threads() > 1
-        {
-            let mut back = Rows::zeros(lanes.rows(), hidden);
-            let keep = |row: usize, output: &[f32]| back.row_mut(row).copy_from_slice(output);
+        if lanes.count <= LONE_LANES && lanes.steps >= SHARED_STEPS && rayon::current_num_threads() > 1 {
             // Unlike a join, this keeps the calling thread at work even if it is not of the pool.
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| self.direction::<C>(x, backward, 1, keep));
-                self.direction::<C>(x, forward, 0, |row, output| add(0, row, output));
+                scope.spawn(|_| run(1, &mut backward));
+                run(0, &mut forward);
             });
-            (0..lanes.rows()).for_each(|row| add(1, row, back.row(row)));
         } else {
-            for (direction, maps) in maps.iter().enumerate() {
-                self.direction::<C>(x, maps, direction, |row, output| add(direction, row, output));
-            }
+            run(0, &mut forward);
+            run(1, &mut backward);
         }
         sums
     }
+}
+
+/// The input of a recurrent layer in bytes: once, unless its directions differ in precision.
+fn rounded(x: &Rows, weights: &[Quantised]) -> Vec<ByteRows> {
+    let other = weights.get(2).filter(|map| !map.rounds_like(&weights[0]));
+    std::iter::once(&weights[0]).chain(other).map(|map| map.round(&x.values)).collect()
 }
 
 impl Backend for Int8<'_> {
@@ -131,35 +99,23 @@ impl Backend for Int8<'_> {
     type Weights = Vec<Quantised>;
 
     fn linear(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
-        let map = &weights[0];
-        let mut out = Rows::zeros(x.values.len() / x.width, map.outputs());
-        let mut scratch = ByteRows::default();
-        for (x, out) in
-            x.values.chunks(CHUNK_ROWS * x.width).zip(out.values.chunks_mut(CHUNK_ROWS * out.width))
-        {
-            map.apply(x, &mut scratch, out);
-        }
+        let mut out = Rows::zeros(x.count(), weights[0].outputs());
+        weights[0].apply(&x.values, &mut out.values, false);
         Ok(out)
     }
 
     fn add_linear(&self, mut sums: Rows, x: &Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
-        let (mut scratch, mut mapped) = (ByteRows::default(), Rows::zeros(CHUNK_ROWS, sums.width));
-        for (x, sums) in
-            x.values.chunks(CHUNK_ROWS * x.width).zip(sums.values.chunks_mut(mapped.values.len()))
-        {
-            weights[0].apply(x, &mut scratch, &mut mapped.values[..sums.len()]);
-            math::add_to(sums, &mapped.values);
-        }
+        weights[0].apply(&x.values, &mut sums.values, true);
         Ok(sums)
     }
 
     fn recurrent<C: Cell>(&self, x: &Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
         let zeros = Rows::zeros(self.0.rows(), weights[1].inputs() * weights.len() / 2);
-        Ok(self.recur_onto::<C>(&weights[0].round(&x.values), weights, zeros))
+        Ok(self.recur_onto::<C>(&rounded(x, weights), weights, zeros))
     }
 
     fn add_recurrent<C: Cell>(&self, x: Rows, weights: &Self::Weights) -> Result<Rows, Infallible> {
-        Ok(self.recur_onto::<C>(&weights[0].round(&x.values), weights, x))
+        Ok(self.recur_onto::<C>(&rounded(&x, weights), weights, x))
     }
 
     fn attention(&self, qkv: &Rows, positions: &Self::Weights, heads: Heads) -> Result<Rows, Infallible> {

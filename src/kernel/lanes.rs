@@ -59,13 +59,8 @@ impl Lanes {
         self.live[row]
     }
 
-    /// 1 for each row in a segment and 0 for each idle one.
-    pub(crate) fn mask(&self) -> Vec<f32> {
-        self.live.iter().map(|&live| f32::from(u8::from(live))).collect()
-    }
-
     /// The steps in the order in which `direction` takes them.
-    pub(crate) fn order(&self, direction: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
+    pub fn order(&self, direction: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
         let steps = self.steps;
         (0..steps).map(move |turn| if direction == 0 { turn } else { steps - 1 - turn })
     }

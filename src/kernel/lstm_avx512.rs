@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::State;
+use super::backend::State;
 use super::math::ROUNDER;
 
 const PIECES: usize = 32;
@@ -26,18 +26,18 @@ static TANH: LazyLock<[[f32; PIECES]; 3]> = LazyLock::new(|| {
     [0, 1, 2].map(|part| std::array::from_fn(|piece| line(piece)[part]))
 });
 
-/// Takes the step, unless the processor or the size is wrong for it.
-pub fn step(gates: &[f32], from_state: &[f32], before: &[f32], after: &mut State<&mut [f32]>) -> bool {
-    let suits = is_x86_feature_detected!("avx512dq") && before.len().is_multiple_of(LANES);
-    if suits {
-        // SAFETY: the processor has AVX-512.
-        unsafe { vector_step(gates, from_state, before, after.memory, after.output) };
-    }
-    suits
+type Step = fn(&[f32], &[f32], State<&mut [f32]>);
+
+/// The step for `hidden` units, unless the processor or the size is wrong for it.
+pub fn step_for(hidden: usize) -> Option<Step> {
+    // SAFETY: it is handed out only where the processor has AVX-512.
+    let step: Step =
+        |gates, from_state, state| unsafe { vector_step(gates, from_state, state.memory, state.output) };
+    (is_x86_feature_detected!("avx512dq") && hidden.is_multiple_of(LANES)).then_some(step)
 }
 
 #[target_feature(enable = "avx512f,avx512dq")]
-fn vector_step(gates: &[f32], from_state: &[f32], before: &[f32], memory: &mut [f32], out: &mut [f32]) {
+fn vector_step(gates: &[f32], from_state: &[f32], memory: &mut [f32], out: &mut [f32]) {
     // SAFETY: the array is a whole vector.
     let load = |values: &Vector| unsafe { _mm512_loadu_ps(values.as_ptr()) };
     // SAFETY: as above.
@@ -64,18 +64,19 @@ fn vector_step(gates: &[f32], from_state: &[f32], before: &[f32], memory: &mut [
     let tanh = |x| curve(x, 1.0, slopes);
     let sigmoid = |x| _mm512_fmadd_ps(curve(x, 0.5, half_slopes), splat(0.5), splat(0.5));
 
-    let (before, memory, out) = (before.as_chunks().0, memory.as_chunks_mut().0, out.as_chunks_mut().0);
+    let (memory, out) = (memory.as_chunks_mut().0, out.as_chunks_mut().0);
+    let vectors = memory.len();
     let gate = |index: usize| {
-        let first = index * before.len();
+        let first = index * vectors;
         gates.as_chunks().0[first..].iter().zip(&from_state.as_chunks().0[first..])
     };
     let sum = |(a, b)| _mm512_add_ps(load(a), load(b));
     // Short loops, so that many of their steps are in flight at once.
-    for (memory, (input, candidate)) in memory.iter_mut().zip(gate(0).zip(gate(2))) {
-        store(memory, _mm512_mul_ps(sigmoid(sum(input)), tanh(sum(candidate))));
+    for (added, (input, candidate)) in out.iter_mut().zip(gate(0).zip(gate(2))) {
+        store(added, _mm512_mul_ps(sigmoid(sum(input)), tanh(sum(candidate))));
     }
-    for (memory, (forget, before)) in memory.iter_mut().zip(gate(1).zip(before)) {
-        store(memory, _mm512_fmadd_ps(sigmoid(sum(forget)), load(before), load(memory)));
+    for (memory, (forget, added)) in memory.iter_mut().zip(gate(1).zip(&*out)) {
+        store(memory, _mm512_fmadd_ps(sigmoid(sum(forget)), load(memory), load(added)));
     }
     for (out, (output, memory)) in out.iter_mut().zip(gate(3).zip(&*memory)) {
         store(out, _mm512_mul_ps(sigmoid(sum(output)), tanh(load(memory))));

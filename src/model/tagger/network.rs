@@ -63,6 +63,15 @@ impl<W> Network<W> {
         backend: &B,
         inputs: B::Value,
     ) -> Result<B::Value, B::Error> {
+        self.logits(backend, &self.features(backend, inputs)?)
+    }
+
+    /// All but the output layer.
+    pub fn features<B: Backend<Weights = W>>(
+        &self,
+        backend: &B,
+        inputs: B::Value,
+    ) -> Result<B::Value, B::Error> {
         let residual = |x, weights| backend.add_recurrent::<Lstm>(x, weights);
 
         let mut x =
@@ -72,7 +81,14 @@ impl<W> Network<W> {
             let mixed = backend.attention(&backend.linear(&x, qkv)?, positions, *heads)?;
             x = backend.add_linear(x, &mixed, merge)?;
         }
-        x = self.decoder.iter().try_fold(x, residual)?;
-        backend.linear(&x, &self.output)
+        self.decoder.iter().try_fold(x, residual)
+    }
+
+    pub fn logits<B: Backend<Weights = W>>(
+        &self,
+        backend: &B,
+        features: &B::Value,
+    ) -> Result<B::Value, B::Error> {
+        backend.linear(features, &self.output)
     }
 }

@@ -1,16 +1,17 @@
 //! The backend that trains: candle tensors, with whole layers as single operations.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use candle_core::backend::BackendStorage;
-use candle_core::{CpuStorage, CudaStorage, CustomOp2, Device, Layout, Result, Shape, Storage, Tensor, bail};
+use candle_core::{Device, Result, Tensor};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
-use super::{composed, fused};
-use crate::kernel::{Backend, Cell, Heads, Lanes, LayerShape, Rows, attention};
+use super::attach::attach;
+use super::cells::{Trainable, is_lstm};
+use super::{attention, composed, fused};
+use crate::kernel::{self, Backend, Cell, Gru, Heads, Lanes, LayerShape, Lstm, Rows};
 
 /// How a [`Graph`] computes its layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +41,21 @@ impl Graph {
     fn fuses_on_cpu(&self, x: &Tensor) -> bool {
         self.kernels != Kernels::Composed && x.device().is_cpu()
     }
+
+    fn fused_recurrent<C: Trainable>(
+        &self,
+        x: &Tensor,
+        weights: &Tensor,
+        shape: &LayerShape,
+    ) -> Result<Tensor> {
+        let (lanes, shape, fast) = (self.lanes.clone(), shape.clone(), self.kernels == Kernels::Fast);
+        on_cpu(x, weights, |x, weights| {
+            let (out, kept) = fused::recurrent::<C>(&lanes, x, weights, &shape, fast);
+            (out, move |x: &Rows, weights: &Rows, d_out: &Rows| {
+                fused::recurrent_backward::<C>(&lanes, x, weights, &shape, kept, d_out, fast)
+            })
+        })
+    }
 }
 
 impl Backend for Graph {
@@ -64,7 +80,7 @@ impl Backend for Graph {
         #[cfg(feature = "cuda")]
         if self.kernels != Kernels::Composed
             && x.device().is_cuda()
-            && C::NAME == crate::kernel::Lstm::NAME
+            && is_lstm::<C>()
             && shape.inputs.len() == 4
         {
             return super::cuda::bilstm(&self.lanes, x, weights, shape);
@@ -72,13 +88,10 @@ impl Backend for Graph {
         if !self.fuses_on_cpu(x) {
             return composed::recurrent::<C>(&self.lanes, x, weights, shape);
         }
-        let (lanes, shape, fast) = (self.lanes.clone(), shape.clone(), self.kernels == Kernels::Fast);
-        on_cpu(x, weights, |x, weights| {
-            let (out, kept) = fused::recurrent::<C>(&lanes, x, weights, &shape, fast);
-            (out, move |x: &Rows, weights: &Rows, d_out: &Rows| {
-                fused::recurrent_backward::<C>(&lanes, x, weights, &shape, kept, d_out, fast)
-            })
-        })
+        match is_lstm::<C>() {
+            true => self.fused_recurrent::<Lstm>(x, weights, shape),
+            false => self.fused_recurrent::<Gru>(x, weights, shape),
+        }
     }
 
     fn attention(&self, qkv: &Tensor, (positions, _): &Self::Weights, heads: Heads) -> Result<Tensor> {
@@ -87,7 +100,7 @@ impl Backend for Graph {
         }
         let lanes = self.lanes.clone();
         on_cpu(qkv, positions, |qkv, positions| {
-            let out = attention::forward(&lanes, qkv, &positions.values, heads);
+            let out = kernel::attention::forward(&lanes, qkv, &positions.values, heads);
             (out, move |qkv: &Rows, positions: &Rows, d_out: &Rows| {
                 attention::backward(&lanes, qkv, &positions.values, heads, d_out)
             })
@@ -143,57 +156,4 @@ where
             Some(Tensor::from_vec(d_weights, weights.shape(), &Device::Cpu)?),
         ))
     })
-}
-
-type Gradients = Result<(Tensor, Option<Tensor>)>;
-type Backward = Box<dyn FnOnce(&Tensor, &Tensor, &Tensor) -> Gradients + Send>;
-
-/// Enters `out`, a fresh contiguous tensor, into the graph as a function of `a` and `b`.
-/// `backward` gets those two and the gradient of `out`.
-pub(super) fn attach(
-    a: &Tensor,
-    b: &Tensor,
-    out: Tensor,
-    backward: impl FnOnce(&Tensor, &Tensor, &Tensor) -> Gradients + Send + 'static,
-) -> Result<Tensor> {
-    a.apply_op2(b, Computed { out, backward: Mutex::new(Some(Box::new(backward))) })
-}
-
-struct Computed {
-    out: Tensor,
-    /// Runs once, since it overwrites the activations that it holds.
-    backward: Mutex<Option<Backward>>,
-}
-
-macro_rules! copy_of_out {
-    ($method:ident, $storage:ty, $variant:path) => {
-        fn $method(&self, _: &$storage, _: &Layout, _: &$storage, _: &Layout) -> Result<($storage, Shape)> {
-            let (storage, layout) = self.out.storage_and_layout();
-            let $variant(storage) = &*storage else { bail!("a layer's output is on another device") };
-            Ok((storage.try_clone(layout)?, self.out.shape().clone()))
-        }
-    };
-}
-
-impl CustomOp2 for Computed {
-    fn name(&self) -> &'static str {
-        "fused layer"
-    }
-
-    copy_of_out!(cpu_fwd, CpuStorage, Storage::Cpu);
-    copy_of_out!(cuda_fwd, CudaStorage, Storage::Cuda);
-
-    fn bwd(
-        &self,
-        a: &Tensor,
-        b: &Tensor,
-        _: &Tensor,
-        d_out: &Tensor,
-    ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        let Some(backward) = self.backward.lock().ok().and_then(|mut backward| backward.take()) else {
-            bail!("a fused layer's backward pass can run only once")
-        };
-        let (d_a, d_b) = backward(&a.detach(), &b.detach(), &d_out.contiguous()?)?;
-        Ok((Some(d_a), d_b))
-    }
 }

@@ -1,9 +1,16 @@
 //! The layers in plain candle operations: the reference for the fused ones, and what any device can run.
 
-use candle_core::{D, DType, Result, Tensor};
+use candle_core::{D, DType, Device, Result, Tensor};
 use candle_nn::ops;
 
-use crate::kernel::{Cell, Heads, Lanes, LayerShape, Lstm, State};
+use super::attach::attach;
+use super::cells::is_lstm;
+use crate::kernel::{Cell, Heads, Lanes, LayerShape, State};
+
+/// A column with 1 for each row in a segment and 0 for each idle one.
+pub fn live_rows(lanes: &Lanes, device: &Device) -> Result<Tensor> {
+    Tensor::from_iter((0..lanes.rows()).map(|row| f32::from(lanes.is_live(row))), device)?.unsqueeze(1)
+}
 
 fn affine(x: &Tensor, weights: &Tensor, (first, inputs): (usize, usize)) -> Result<Tensor> {
     x.matmul(&weights.narrow(0, first, inputs)?)?.broadcast_add(&weights.narrow(0, first + inputs, 1)?)
@@ -40,10 +47,10 @@ fn gru_step(from_input: &Tensor, from_state: &Tensor, before: &State<Tensor>) ->
 }
 
 pub fn recurrent<C: Cell>(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape) -> Result<Tensor> {
-    let live = split(&Tensor::from_vec(lanes.mask(), (lanes.rows(), 1), x.device())?, lanes.steps)?;
+    let live = split(&live_rows(lanes, x.device())?, lanes.steps)?;
     let zeros = Tensor::zeros((lanes.count, shape.inputs[1]), DType::F32, x.device())?;
     let maps: Vec<_> = shape.maps().collect();
-    let cell = if C::NAME == Lstm::NAME { lstm_step } else { gru_step };
+    let cell = if is_lstm::<C>() { lstm_step } else { gru_step };
     let mut directions = Vec::new();
     for (direction, &[input_map, (first, hidden)]) in maps.as_chunks().0.iter().enumerate() {
         let from_input = split(&affine(x, weights, input_map)?, lanes.steps)?;
@@ -89,13 +96,13 @@ pub fn attention(lanes: &Lanes, qkv: &Tensor, positions: &Tensor, heads: Heads) 
     let scores = scores.broadcast_add(&bias.reshape((1, heads.count, steps, steps))?)?;
     let weights = softmax(&scores, &(hidden * -1e4)?)?;
     let mixed = weights.matmul(&parts.get(2)?)?.permute((2, 0, 1, 3))?.reshape((lanes.rows(), ()))?;
-    mixed.broadcast_mul(&Tensor::from_vec(lanes.mask(), (lanes.rows(), 1), device)?)
+    mixed.broadcast_mul(&live_rows(lanes, device)?)
 }
 
 /// The softmax of `scores + mask`. Candle's fast softmax has no gradient, so this gives it one.
 fn softmax(scores: &Tensor, mask: &Tensor) -> Result<Tensor> {
     let weights = candle_nn::ops::softmax_last_dim(&scores.detach().broadcast_add(mask)?)?;
-    super::backend::attach(scores, mask, weights.clone(), move |_, _, d_weights| {
+    attach(scores, mask, weights.clone(), move |_, _, d_weights| {
         let product = (d_weights * &weights)?;
         Ok(((&product - weights.broadcast_mul(&product.sum_keepdim(D::Minus1)?)?)?, None))
     })

@@ -8,7 +8,8 @@ use candle_core::cuda::cudarc::driver::{DevicePtr, LaunchConfig, PushKernelArg};
 use candle_core::cuda::cudarc::nvrtc;
 use candle_core::{DType, Device, Error, Result, Storage, Tensor, bail};
 
-use super::backend::attach;
+use super::attach::attach;
+use super::composed::live_rows;
 use crate::kernel::{Lanes, LayerShape};
 
 static PTX: LazyLock<std::result::Result<String, String>> = LazyLock::new(|| {
@@ -33,8 +34,38 @@ fn address(tensor: &Tensor) -> Result<u64> {
     Ok(slice.device_ptr(slice.stream()).0 + (layout.start_offset() * size_of::<f32>()) as u64)
 }
 
-/// Runs a kernel of `lstm.cu`. `sizes` are the turn, steps, lanes and hidden size.
-fn launch(kernel: &str, tensors: [&Tensor; 8], sizes: [usize; 4]) -> Result<()> {
+/// The kernels of `lstm.cu`.
+#[derive(Clone, Copy)]
+enum Pass {
+    Forward,
+    Backward,
+}
+
+impl Pass {
+    /// The kernel's name, and how many numbers it indexes in each of its tensors.
+    fn signature(self, [_, steps, lanes, hidden]: [usize; 4]) -> (&'static str, [usize; 8]) {
+        let (rows, state) = (steps * lanes, 2 * lanes * hidden);
+        let (gates, outputs) = (rows * 4 * hidden, rows * 2 * hidden);
+        match self {
+            Self::Forward => {
+                ("forward", [gates, gates, rows, outputs, 4 * state, 8 * hidden, state, outputs])
+            }
+            Self::Backward => ("backward", [gates, gates, rows, outputs, state, outputs, state, 4 * state]),
+        }
+    }
+}
+
+/// `sizes` are the turn, steps, lanes and hidden size.
+fn launch(pass: Pass, tensors: [&Tensor; 8], sizes: [usize; 4]) -> Result<()> {
+    let (kernel, lengths) = pass.signature(sizes);
+    let fits = |(tensor, len): (&&Tensor, usize)| {
+        tensor.elem_count() == len
+            && i32::try_from(len).is_ok()
+            && tensor.device().same_device(tensors[0].device())
+    };
+    if sizes[0] >= sizes[1] || !tensors.iter().zip(lengths).all(fits) {
+        bail!("the LSTM's {kernel} kernel cannot take tensors of {:?}", tensors.map(Tensor::shape))
+    }
     let device = tensors[0].device().as_cuda_device()?;
     let function = device.get_or_load_custom_func(kernel, "judou-lstm", PTX.as_ref().map_err(Error::msg)?)?;
     let addresses = tensors.into_iter().map(address).collect::<Result<Vec<_>>>()?;
@@ -49,7 +80,7 @@ fn launch(kernel: &str, tensors: [&Tensor; 8], sizes: [usize; 4]) -> Result<()> 
     }
     let config =
         LaunchConfig { grid_dim: (threads.div_ceil(256), 1, 1), block_dim: (256, 1, 1), shared_mem_bytes: 0 };
-    // SAFETY: `bilstm` makes each tensor in the shape that the kernel indexes, and shares none that it writes.
+    // SAFETY: each tensor is as long as the kernel expects, and `bilstm` shares none that it writes.
     unsafe { call.launch(config) }.w().map(drop)
 }
 
@@ -62,14 +93,14 @@ pub fn bilstm(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape) -
     let (input_maps, state_maps) = (part(0, inputs)?, part(inputs + 1, hidden)?);
     let bias = (part(inputs, 1)? + part(inputs + 1 + hidden, 1)?)?;
 
-    let live = Tensor::from_vec(lanes.mask(), rows, x.device())?;
+    let live = live_rows(lanes, x.device())?;
     let gates = [x.detach().matmul(&input_maps.get(0)?)?, x.detach().matmul(&input_maps.get(1)?)?];
     let (memory, out, state) =
         (zeros(&[rows, 2 * hidden])?, zeros(&[rows, 2 * hidden])?, zeros(&[2, count, hidden])?);
     for turn in 0..steps {
         let from_state = state.matmul(&state_maps)?;
         let tensors = [&gates[0], &gates[1], &live, &memory, &from_state, &bias, &state, &out];
-        launch("forward", tensors, [turn, steps, count, hidden])?;
+        launch(Pass::Forward, tensors, [turn, steps, count, hidden])?;
     }
 
     attach(x, weights, out.clone(), move |x, _, d_out| {
@@ -78,7 +109,7 @@ pub fn bilstm(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape) -
         for turn in (0..steps).rev() {
             let d_state = d_step.matmul(&back_maps)?;
             let tensors = [&gates[0], &gates[1], &live, &memory, &d_state, d_out, &d_memory, &d_step];
-            launch("backward", tensors, [turn, steps, count, hidden])?;
+            launch(Pass::Backward, tensors, [turn, steps, count, hidden])?;
         }
         let ones = Tensor::ones((1, rows), DType::F32, x.device())?;
         let mut d_weights = Vec::new();

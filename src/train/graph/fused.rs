@@ -1,7 +1,9 @@
 //! Whole layers on the CPU, forward and backward, for training.
 
-use crate::kernel::float::{Matrix, Prepared};
-use crate::kernel::{Cell, Lanes, LayerShape, Rows, State, math};
+use super::cells::Trainable;
+use super::float::Matrix;
+use super::prepared::Prepared;
+use crate::kernel::{Lanes, LayerShape, Rows, State, math};
 
 /// One affine map within a layer's weights.
 #[derive(Clone, Copy)]
@@ -66,6 +68,31 @@ pub fn linear_backward(
     (d_x, d_weights)
 }
 
+impl State<Rows> {
+    fn zeros(rows: usize, width: usize) -> Self {
+        Self { output: Rows::zeros(rows, width), memory: Rows::zeros(rows, width) }
+    }
+
+    fn row(&self, row: usize) -> State<&[f32]> {
+        State { output: self.output.row(row), memory: self.memory.row(row) }
+    }
+
+    fn row_mut(&mut self, row: usize) -> State<&mut [f32]> {
+        State { output: self.output.row_mut(row), memory: self.memory.row_mut(row) }
+    }
+
+    fn copy_row(&mut self, from: usize, to: usize) {
+        for Rows { values, width } in [&mut self.output, &mut self.memory] {
+            values.copy_within(from * *width..(from + 1) * *width, to * *width);
+        }
+    }
+
+    fn reset(&mut self, row: usize) {
+        self.output.row_mut(row).fill(0.0);
+        self.memory.row_mut(row).fill(0.0);
+    }
+}
+
 /// What one direction of a recurrent layer keeps for its backward pass.
 pub struct Activations {
     gates: Rows,
@@ -78,7 +105,7 @@ fn state_rows(lanes: &Lanes, direction: usize, step: usize) -> (usize, usize) {
     ((step + direction) * lanes.count, (step + 1 - direction) * lanes.count)
 }
 
-pub fn recurrent<C: Cell>(
+pub fn recurrent<C: Trainable>(
     lanes: &Lanes,
     x: &Rows,
     weights: &Rows,
@@ -88,7 +115,6 @@ pub fn recurrent<C: Cell>(
     let (count, hidden) = (lanes.count, shape.inputs[1]);
     let mut out = Rows::zeros(lanes.rows(), hidden * shape.inputs.len() / 2);
     let mut from_state = Rows::zeros(count, shape.outputs);
-    let mut after = State::zeros(1, hidden);
     let mut kept = Vec::new();
     for (direction, &[input_map, state_map]) in maps(weights, shape).as_chunks().0.iter().enumerate() {
         let mut gates = input_map.apply(x, fast);
@@ -108,15 +134,10 @@ pub fn recurrent<C: Cell>(
             for (lane, row) in
                 (step * count..(step + 1) * count).enumerate().filter(|&(_, row)| lanes.is_live(row))
             {
-                C::forward(
-                    gates.row_mut(row),
-                    from_state.row(lane),
-                    states.row(before_row + lane),
-                    after.row_mut(0),
-                );
-                states.output.row_mut(after_row + lane).copy_from_slice(&after.output.values);
-                states.memory.row_mut(after_row + lane).copy_from_slice(&after.memory.values);
-                out.row_mut(row)[direction * hidden..][..hidden].copy_from_slice(&after.output.values);
+                states.copy_row(before_row + lane, after_row + lane);
+                C::forward(gates.row_mut(row), from_state.row(lane), states.row_mut(after_row + lane));
+                let output = states.output.row(after_row + lane);
+                out.row_mut(row)[direction * hidden..][..hidden].copy_from_slice(output);
             }
         }
         kept.push(Activations { gates, states });
@@ -125,7 +146,7 @@ pub fn recurrent<C: Cell>(
 }
 
 /// The gradients of `x` and `weights`.
-pub fn recurrent_backward<C: Cell>(
+pub fn recurrent_backward<C: Trainable>(
     lanes: &Lanes,
     x: &Rows,
     weights: &Rows,

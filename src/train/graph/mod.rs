@@ -1,15 +1,28 @@
 //! The networks on candle, with gradients.
 
+mod attach;
+mod attention;
 mod backend;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod bf16;
+mod cells;
 mod composed;
 #[cfg(feature = "cuda")]
 #[allow(unsafe_code)]
 mod cuda;
+#[allow(unsafe_code)]
+mod float;
 mod fused;
+mod prepared;
+#[cfg(test)]
+mod tests;
 
 use candle_core::{Device, Result};
 
 pub use backend::{Graph, Kernels};
+pub use float::Matrix;
+pub use prepared::Prepared;
 
 /// Where to train.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
