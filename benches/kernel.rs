@@ -9,9 +9,6 @@ const PASSAGE: &str =
 
 fn main() -> Result<(), judou::model::Error> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool has started");
-    if let Some(peak) = judou::kernel::int8_peak() {
-        println!("int8 peak: {:.0} GOP/s per core", peak / 1e9);
-    }
     let start = Instant::now();
     let model = judou::model::builtin()?;
     println!("opening the built-in model: {:.1} ms", 1e3 * start.elapsed().as_secs_f64());

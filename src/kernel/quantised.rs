@@ -18,12 +18,8 @@ pub struct Quantised {
 
 impl Quantised {
     /// `weights` are signed, and have a row for each input.
-    pub fn stored(weights: Bytes, units: Vec<f32>, bias: Vec<f32>) -> Self {
+    pub fn new(weights: Bytes, units: Vec<f32>, bias: Vec<f32>) -> Self {
         Self { weights, units, bias, packed: OnceLock::new() }
-    }
-
-    pub fn new(weights: &[i8], units: Vec<f32>, bias: Vec<f32>) -> Self {
-        Self::stored(Bytes::copy_from_slice(bytemuck::cast_slice(weights)), units, bias)
     }
 
     fn packed(&self) -> &Packed {
@@ -50,8 +46,8 @@ impl Quantised {
     }
 
     /// Whether the two maps take their inputs in the same bytes.
-    pub fn rounds_like(&self, other: &Self) -> bool {
-        self.weights.is_empty() || self.packed().rounding() == other.packed().rounding()
+    pub(super) fn rounds_like(&self, other: &Self) -> bool {
+        self.packed().rounding() == other.packed().rounding()
     }
 
     /// Rounds rows of inputs for this map.

@@ -33,30 +33,26 @@ fn read_maps<T>(
     checkpoint: &Checkpoint,
     name: &str,
     shape: &LayerShape,
-    take: impl Fn(&[i8], Vec<f32>, Vec<f32>) -> T,
+    take: impl Fn(Bytes, Vec<f32>, Vec<f32>) -> T,
 ) -> Result<Vec<T>, Error> {
     let read = |(index, &inputs): (usize, &usize)| {
         let weights =
             checkpoint.bytes::<i8>(&format!("{name}.{index}.weight"), Some(&[inputs, shape.outputs]))?;
         let floats = |part| checkpoint.values(&format!("{name}.{index}.{part}"), Some(&[shape.outputs]));
-        Ok(take(bytemuck::cast_slice(&weights), floats("unit")?, floats("bias")?))
+        Ok(take(weights, floats("unit")?, floats("bias")?))
     };
     shape.inputs.iter().enumerate().map(read).collect()
 }
 
 pub fn read_layer(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<Quantised>, Error> {
-    let maps = read_maps(checkpoint, name, shape, Quantised::new)?;
-    // The directions of a recurrent layer share one rounding of its input.
-    match maps.iter().step_by(2).all(|map| map.rounds_like(&maps[0])) {
-        true => Ok(maps),
-        false => Err(checkpoint.damaged(format!("the directions of {name} differ in precision"))),
-    }
+    read_maps(checkpoint, name, shape, Quantised::new)
 }
 
 /// A layer widened to f32 again, to train it further.
 pub fn read_layer_floats(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<f32>, Error> {
     let maps = read_maps(checkpoint, name, shape, |weights, units, bias| {
-        let matrix = weights.iter().zip(units.iter().cycle()).map(|(&weight, unit)| f32::from(weight) * unit);
+        let matrix =
+            weights.iter().zip(units.iter().cycle()).map(|(&weight, unit)| f32::from(weight as i8) * unit);
         matrix.chain(bias).collect::<Vec<f32>>()
     });
     Ok(maps?.concat())

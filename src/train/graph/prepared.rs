@@ -25,7 +25,7 @@ impl<'a> Prepared<'a> {
             true => round_transposed(right.data, right.rows),
         };
         let weights = bytemuck::cast_vec::<i8, u8>(weights).into();
-        Self::Int8(Quantised::stored(weights, units, vec![0.0; right.columns]))
+        Self::Int8(Quantised::new(weights, units, vec![0.0; right.columns]))
     }
 
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]

@@ -136,7 +136,7 @@ fn int8_layers_match_the_composed_ones() {
         let maps = shape.maps().enumerate().map(|(map, (first, inputs))| {
             let (matrix, rest) = weights[first * shape.outputs..].split_at(inputs * shape.outputs);
             let (bytes, units) = round_columns(matrix, shape.outputs, limit(map));
-            Quantised::stored(bytemuck::cast_vec::<i8, u8>(bytes).into(), units, rest[..shape.outputs].into())
+            Quantised::new(bytemuck::cast_vec::<i8, u8>(bytes).into(), units, rest[..shape.outputs].into())
         });
         let found = layer.run(&Int8(&lanes()), &Rows { values: x, width: WIDTH }, &maps.collect());
         assert_close(&found.values, &expected, 3e-2, layer);
