@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A model file, a training folder or hf:OWNER/NAME[@REVISION]
+    /// best (also called builtin), fast, a model file, a training folder or hf:OWNER/NAME[@REVISION]
     #[arg(default_value = "builtin")]
     model: String,
     /// Print the description as JSON
@@ -57,13 +57,22 @@ fn describe(info: &Info) -> Vec<(&'static str, String)> {
     ];
     for (number, run) in info.training.iter().enumerate() {
         let (steps, seen) = (HumanCount(run.steps), HumanCount(run.characters_seen));
-        let label = if number == 0 { "trained" } else { "fine-tuned" };
-        rows.push((label, format!("{steps} steps, {seen} characters seen, seed {}", run.seed)));
+        let effort = format!("{steps} steps, {seen} characters seen, seed {}", run.seed);
+        rows.push(match number {
+            0 => ("trained", effort),
+            _ if run.steps == 0 => ("finished", "calibration and verse tables, with no further step".into()),
+            _ => ("fine-tuned", effort),
+        });
         rows.extend(run.sources.iter().map(|source| {
-            let (passages, characters) = (count(source.passages), count(source.characters));
-            ("  on", format!("{}: {passages} passages, {characters} characters", source.name))
+            let facts = [
+                (source.passages > 0).then(|| format!("{} passages", count(source.passages))),
+                Some(format!("{} characters", count(source.characters))),
+                source.licence.as_ref().map(|licence| format!("licence: {licence}")),
+            ];
+            ("  on", format!("{}: {}", source.name, list(facts.into_iter().flatten().collect())))
         }));
     }
+    rows.extend(info.notes.iter().map(|note| ("note", note.clone())));
     let scores: Vec<_> =
         info.scores.iter().map(|(name, &f1)| (name.rsplit_once(' ').unwrap_or(("", name)), f1)).collect();
     for (number, group) in scores.chunk_by(|((a, _), _), ((b, _), _)| a == b).enumerate() {

@@ -8,7 +8,7 @@ use crate::model::{self, Model};
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
-    /// A model file, a training folder or hf:OWNER/NAME[@REVISION]
+    /// best (also called builtin), fast, a model file, a training folder or hf:OWNER/NAME[@REVISION]
     #[arg(long, value_name = "MODEL", default_value = "builtin")]
     model: String,
     /// A language model that helps to decide the gaps where the model is unsure; slower

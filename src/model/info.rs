@@ -20,11 +20,14 @@ pub struct Info {
     pub characters: usize,
     /// The number of further glyphs that it folds into those.
     pub variants: usize,
-    /// The marks that it can write.
+    /// The marks that it was taught, and so may write. Empty means all.
     pub marks: String,
     pub thresholds: Thresholds,
     /// Each run that shaped the model, the first one first.
     pub training: Vec<TrainingRecord>,
+    /// Sentences on where the model came from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// Percentages on the development split of the last run, by name.
     pub scores: BTreeMap<String, f64>,
 }
@@ -63,6 +66,9 @@ pub struct TrainingRecord {
 #[serde(default)]
 pub struct SourceRecord {
     pub name: String,
+    /// The licence that the source states, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub licence: Option<String>,
     pub passages: usize,
     pub characters: usize,
 }

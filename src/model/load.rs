@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 #[cfg(feature = "train")]
 use super::baselines::crf::{self, Crf};
 #[cfg(feature = "hub")]
@@ -12,14 +14,43 @@ use super::lm::{self, LanguageModel};
 use super::tagger::{self, Tagger};
 use super::{Error, Model};
 
-const BUILTIN: &str = "builtin";
-
-/// The model built into the program.
+/// The default model, `best`.
 pub fn builtin() -> Result<Arc<dyn Model>, Error> {
-    load(BUILTIN)
+    open(&super::builtin::best()?)
 }
 
-/// Opens `builtin`, a file, a training folder, a BERT's folder or `hf:OWNER/NAME[@REVISION]`.
+/// Opens the bytes of a model file.
+///
+/// ```
+/// let model = judou::model::from_bytes(std::fs::read("checkpoints/fast.safetensors")?)?;
+/// assert_eq!(model.info().kind, "tagger");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn from_bytes(file: impl Into<Bytes>) -> Result<Arc<dyn Model>, Error> {
+    open(&Checkpoint::from_bytes("the model", file.into())?)
+}
+
+/// Opens the bytes of `best.safetensors`, which borrows its word memory from `fast.safetensors`.
+///
+/// ```
+/// let [best, fast] = ["checkpoints/best.safetensors", "checkpoints/fast.safetensors"].map(std::fs::read);
+/// let model = judou::model::from_parts(best?, fast?)?;
+/// assert_eq!(model.info().parameters, judou::model::builtin()?.info().parameters);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn from_parts(best: impl Into<Bytes>, fast: impl Into<Bytes>) -> Result<Arc<dyn Model>, Error> {
+    let fast = Checkpoint::from_bytes("the small model", fast.into())?;
+    open(&Checkpoint::from_bytes("the large model", best.into())?.borrowing_from(fast)?)
+}
+
+/// Opens `best`, `fast`, a file, a training folder, a BERT's folder or `hf:OWNER/NAME[@REVISION]`.
+/// `builtin` is another name for `best`.
+///
+/// ```
+/// let punctuator = judou::Punctuator::new(judou::model::load("fast")?);
+/// assert_eq!(punctuator.punctuate("白日依山盡黃河入海流")?, "白日依山盡，黃河入海流。");
+/// # Ok::<(), judou::punctuator::Error>(())
+/// ```
 pub fn load(name: &str) -> Result<Arc<dyn Model>, Error> {
     let source = Source::new(name)?;
     // Python's transformers always saves this file, and judou never does.
@@ -29,15 +60,21 @@ pub fn load(name: &str) -> Result<Arc<dyn Model>, Error> {
     }
     #[cfg(not(feature = "hub"))]
     if source.find("config.json")?.is_some() {
-        return Err(needs_hub(name));
+        return Err(needs_feature(name, "hub"));
     }
-    let checkpoint = source.checkpoint()?;
+    open(&source.checkpoint()?)
+}
+
+fn open(checkpoint: &Checkpoint) -> Result<Arc<dyn Model>, Error> {
+    let name = || checkpoint.name.clone();
     Ok(match checkpoint.info.kind.as_str() {
-        tagger::KIND => Arc::new(Tagger::open(&checkpoint)?),
-        lm::KIND => Arc::new(LanguageModel::open(&checkpoint)?),
+        tagger::KIND => Arc::new(Tagger::open(checkpoint)?),
+        lm::KIND => Arc::new(LanguageModel::open(checkpoint)?),
         #[cfg(feature = "train")]
-        crf::KIND => Arc::new(Crf::open(&checkpoint)?),
-        kind => return Err(Error::Newer { name: name.into(), what: format!("a model of kind {kind}") }),
+        crf::KIND => Arc::new(Crf::open(checkpoint)?),
+        #[cfg(not(feature = "train"))]
+        "crf" => return Err(needs_feature(&name(), "train")),
+        kind => return Err(Error::Newer { name: name(), what: format!("a model of kind {kind}") }),
     })
 }
 
@@ -47,7 +84,8 @@ pub fn open_checkpoint(name: &str) -> Result<Checkpoint, Error> {
 }
 
 enum Source<'a> {
-    Builtin,
+    Best,
+    Fast,
     File(&'a Path),
     Folder(&'a Path),
     #[cfg(feature = "hub")]
@@ -57,11 +95,12 @@ enum Source<'a> {
 impl<'a> Source<'a> {
     fn new(name: &'a str) -> Result<Self, Error> {
         match Path::new(name) {
-            _ if name == BUILTIN => Ok(Self::Builtin),
+            _ if matches!(name, "best" | "builtin") => Ok(Self::Best),
+            _ if name == "fast" => Ok(Self::Fast),
             #[cfg(feature = "hub")]
             _ if name.starts_with("hf:") => Repository::new(name).map(Self::Hub),
             #[cfg(not(feature = "hub"))]
-            _ if name.starts_with("hf:") => Err(needs_hub(name)),
+            _ if name.starts_with("hf:") => Err(needs_feature(name, "hub")),
             folder if folder.is_dir() => Ok(Self::Folder(folder)),
             file => Ok(Self::File(file)),
         }
@@ -70,7 +109,7 @@ impl<'a> Source<'a> {
     /// Where one of the model's files is, if it has such a file.
     fn find(&self, file: &str) -> Result<Option<PathBuf>, Error> {
         match self {
-            Self::Builtin | Self::File(_) => Ok(None),
+            Self::Best | Self::Fast | Self::File(_) => Ok(None),
             Self::Folder(folder) => Ok(Some(folder.join(file)).filter(|path| path.exists())),
             #[cfg(feature = "hub")]
             Self::Hub(repository) => repository.fetch(file),
@@ -79,7 +118,8 @@ impl<'a> Source<'a> {
 
     fn checkpoint(&self) -> Result<Checkpoint, Error> {
         match self {
-            Self::Builtin => tagger::builtin_checkpoint(),
+            Self::Best => super::builtin::best(),
+            Self::Fast => super::builtin::fast(),
             Self::File(file) => Checkpoint::open(file),
             Self::Folder(folder) => Checkpoint::open(&folder.join(checkpoint::FILE_NAME)),
             #[cfg(feature = "hub")]
@@ -91,8 +131,8 @@ impl<'a> Source<'a> {
     }
 }
 
-#[cfg(not(feature = "hub"))]
-fn needs_hub(name: &str) -> Error {
-    let reason = "this judou was built without the hub feature, which hf: names and BERT models need";
-    Error::Unsuitable { name: name.into(), reason: reason.into() }
+#[cfg(not(all(feature = "hub", feature = "train")))]
+fn needs_feature(name: &str, feature: &str) -> Error {
+    let reason = format!("this judou was built without the {feature} feature, which such a model needs");
+    Error::Unsuitable { name: name.into(), reason }
 }

@@ -1,7 +1,9 @@
 //! Models score the gaps of a text.
 
 pub(crate) mod baselines;
+mod builtin;
 pub mod checkpoint;
+mod error;
 mod info;
 pub mod lm;
 mod load;
@@ -11,10 +13,10 @@ pub mod tagger;
 pub mod weights;
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
+pub use error::Error;
 pub use info::{Info, SourceRecord, Thresholds, TrainingRecord};
-pub use load::{builtin, load, open_checkpoint};
+pub use load::{builtin, from_bytes, from_parts, load, open_checkpoint};
 pub use scores::{Closing, Scores};
 
 use crate::text::{Stop, Text};
@@ -28,35 +30,6 @@ pub trait Model: Send + Sync {
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error>;
 
     fn info(&self) -> &Info;
-}
-
-/// Why a model could not be opened or run.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    #[error("{}: {cause}", path.display())]
-    Io { path: PathBuf, cause: std::io::Error },
-    #[error("{name} is not a judou model")]
-    Foreign { name: String },
-    #[error("{name} is truncated or damaged ({reason})")]
-    Damaged { name: String, reason: String },
-    #[error("{name} was saved by a newer judou ({what}); upgrade judou to open it")]
-    Newer { name: String, what: String },
-    /// A sound model that cannot do what was asked of it.
-    #[error("{name}: {reason}")]
-    Unsuitable { name: String, reason: String },
-    #[error("cannot fetch {name}: {reason}")]
-    Fetch { name: String, reason: String },
-    /// The model opened, and then failed on a text.
-    #[error("{0}")]
-    Run(String),
-}
-
-#[cfg(any(feature = "hub", feature = "train"))]
-impl From<candle_core::Error> for Error {
-    fn from(error: candle_core::Error) -> Self {
-        Self::Run(error.to_string())
-    }
 }
 
 /// The scores of a model that gives only its choice.

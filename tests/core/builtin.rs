@@ -39,6 +39,26 @@ fn a_ci_follows_its_tune() {
 }
 
 #[test]
-fn the_model_file_is_within_its_limit() {
-    assert!(std::fs::metadata("checkpoints/judou.safetensors").unwrap().len() <= 32_000_000);
+fn the_model_files_are_sound_and_within_their_limit() {
+    let [best, fast] =
+        ["best", "fast"].map(|name| std::fs::read(format!("checkpoints/{name}.safetensors")).unwrap());
+    assert!(best.len() + fast.len() <= 60_000_000);
+    // The built-in copies skip their checksums, and these do not.
+    let opened = judou::model::from_parts(best, fast).unwrap();
+    let text = Text::parse("雨止風來客乃登舟");
+    assert_eq!(opened.score(&[&text]).unwrap(), judou::model::builtin().unwrap().score(&[&text]).unwrap());
+}
+
+#[test]
+fn best_is_the_default_and_both_say_where_they_came_from() {
+    let info = |names: &[&str]| {
+        let run =
+            assert_cmd::Command::new(env!("CARGO_BIN_EXE_judou")).arg("info").args(names).assert().success();
+        String::from_utf8_lossy(&run.get_output().stdout).split_once('\n').unwrap().1.to_owned()
+    };
+    let (best, fast) = (info(&["best"]), info(&["fast"]));
+    assert!(best == info(&[]) && best == info(&["builtin"]) && best != fast);
+    for fact in ["wenyuange", "licence: none stated", "eval/twin", "behind GuwenBERT"] {
+        assert!(best.contains(fact) && fast.contains(fact), "{fact}");
+    }
 }

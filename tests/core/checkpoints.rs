@@ -6,7 +6,7 @@ use tempfile::tempdir;
 use crate::support::{complaint, judou};
 
 /// Made by `judou train data/sample --preset tiny --steps 60`. Never replace it: add a new one.
-const VERSION_1: &str = "tests/core/format-1.safetensors";
+const VERSION_1: &str = "tests/core/format-1/plain-tagger.safetensors";
 
 fn replaced(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
     let at = memchr::memmem::find(bytes, from.as_bytes()).unwrap();
