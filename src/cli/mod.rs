@@ -8,14 +8,19 @@ macro_rules! note {
     }};
 }
 
+mod advice;
 mod check;
+mod destination;
 #[cfg(feature = "eval")]
 mod eval;
 mod info;
 mod model_args;
+#[cfg(feature = "train")]
+mod pack;
 mod read_args;
 #[cfg(feature = "serve")]
 mod serve;
+mod style_args;
 mod tag;
 #[cfg(feature = "train")]
 mod train;
@@ -69,6 +74,10 @@ enum Command {
     Serve(serve::Args),
     /// Describe a model: architecture, marks, training data, scores
     Info(info::Args),
+    /// Save two taggers as the built-in models, with their shared tensors stored once
+    #[cfg(feature = "train")]
+    #[command(hide = true)]
+    Pack(pack::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -86,7 +95,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> Status {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => SUCCESS,
         Err(error) => {
-            note!("judou: {error:#}");
+            note!("judou: {}", advice::explain(error.as_ref()));
             TROUBLE
         }
     }
@@ -105,6 +114,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<Status> {
         Command::Eval(args) => eval::run(args),
         #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(args),
+        #[cfg(feature = "train")]
+        Command::Pack(args) => pack::run(args),
         Command::Info(args) => info::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

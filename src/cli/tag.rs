@@ -1,18 +1,18 @@
 //! `judou tag`.
 
-use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::decode::MarkSet;
-use crate::document::{self, Form, FoundFile};
-use crate::punctuator::{Counts, Destination, Format, Progress, Punctuator};
-use anyhow::{Context, bail};
+use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::advice::explain;
+use super::destination::{self, OutArgs};
 use super::model_args::ModelArgs;
 use super::read_args::ReadArgs;
-use super::{SUCCESS, Status};
+use super::style_args::StyleArgs;
+use super::{SUCCESS, Status, TROUBLE};
+use crate::punctuator::{Counts, Destination, Existing, Format, Progress, Punctuator};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,6 +20,7 @@ Examples:
   judou tag --text 床前明月光疑是地上霜舉頭望明月低頭思故鄉
   judou tag book.txt > punctuated.txt
   judou tag kanripo/ --out punctuated/
+  judou tag circles.docx --existing pauses --never ！； --words names.txt --out modern/
   judou tag poems.csv --field body --encoding gb18030
   judou tag book.xml --format html > proof.html
   tail -f lines.txt | judou tag --lines paragraph --format jsonl")]
@@ -28,16 +29,17 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Punctuate this text
-    #[arg(long, conflicts_with_all = ["paths", "encoding"], allow_hyphen_values = true)]
+    #[arg(long, conflicts_with_all = ["paths", "encoding", "out"], allow_hyphen_values = true)]
     text: Option<String>,
-    /// Write a file for each input into this folder, mirroring the tree
-    #[arg(long, value_name = "DIR", requires = "paths", conflicts_with = "text")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: OutArgs,
     #[command(flatten)]
     model: ModelArgs,
-    /// Which marks to write
+    /// What becomes of the marks that the text has
     #[arg(long, value_enum, default_value_t)]
-    marks: MarkSet,
+    existing: Existing,
+    #[command(flatten)]
+    style: StyleArgs,
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -46,38 +48,39 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let punctuator =
-        Punctuator::new(args.model.load()?).with_marks(args.marks).with_options(args.read.options());
-    if let Some(text) = &args.text {
-        punctuator.punctuate_stream(text.as_bytes(), io::stdout(), args.format)?;
+    let punctuator = args.style.apply(Punctuator::new(args.model.load()?))?;
+    let punctuator = punctuator.with_existing(args.existing).with_options(args.read.options());
+    let (status, counts) = if let Some(text) = &args.text {
+        let options = punctuator.string_options();
+        let counts =
+            punctuator.with_options(options).punctuate_stream(text.as_bytes(), io::stdout(), args.format)?;
         if args.format == Format::Text && !text.ends_with('\n') {
             writeln!(io::stdout())?;
         }
+        (SUCCESS, counts)
     } else if args.paths.is_empty() || args.paths == [Path::new("-")] {
-        if args.out.is_some() {
-            bail!("--out needs files or folders, not standard input");
-        }
+        ensure!(args.out.out.is_none(), "--out needs files or folders, not standard input");
+        destination::check_streams()?;
         if io::stdin().is_terminal() {
             note!("judou: reading standard input; end it with Ctrl-D");
         }
-        punctuator.punctuate_stream(io::stdin().lock(), io::stdout(), args.format)?;
+        (SUCCESS, punctuator.punctuate_stream(io::stdin().lock(), io::stdout(), args.format)?)
     } else {
-        return tag_files(&punctuator, &args);
+        tag_files(&punctuator, &args)?
+    };
+    if args.existing == Existing::Keep && counts.circled * 2 > counts.characters {
+        note!("judou: this text has only 。 or 、 at its pauses; --existing pauses gives it modern marks");
     }
-    Ok(SUCCESS)
+    Ok(status)
 }
 
-fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<Status> {
-    let found = document::find_files(&args.paths);
-    let outputs = args.out.as_deref().map(|out| plan_outputs(&found.files, out, args)).transpose()?;
+fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<(Status, Counts)> {
+    let found = destination::find_inputs(&args.paths, args.out.out.as_deref())?;
+    let outputs = args.out.plan(&found.files, &args.paths, args.format.extension())?;
     let inputs: Vec<_> = found.files.iter().map(|file| file.path.clone()).collect();
-    found.errors.iter().for_each(|error| note!("judou: {error}"));
-    if inputs.is_empty() && found.errors.is_empty() {
-        bail!(
-            "found no .txt, .md, .xml, .json, .jsonl, .csv or .tsv file ({} passed over)",
-            found.passed_over
-        );
-    }
+    found.errors.iter().for_each(|error| note!("judou: {}", explain(error)));
+    let passed_over = found.passed_over;
+    ensure!(!inputs.is_empty() || !found.errors.is_empty(), "found no text file ({passed_over} passed over)");
 
     // On a terminal that shows the text too, a bar would be drawn into it.
     let bar = if outputs.is_some() || !io::stdout().is_terminal() {
@@ -89,97 +92,38 @@ fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<Status> {
     let (mut total, mut done, mut failed) = (Counts::default(), 0, found.errors.len());
     let report = |progress| match progress {
         Progress::Bytes(bytes) => bar.inc(bytes as u64),
-        Progress::File(index, Ok(counts)) => {
-            if counts.characters == 0
-                && inputs.len() == 1
-                && Form::of_path(&inputs[index]) == Some(Form::Json)
-            {
-                bar.suspend(|| {
-                    note!("judou: {}: found no text; name its field with --field", inputs[index].display())
-                });
-            }
-            (total.characters, total.marks) =
-                (total.characters + counts.characters, total.marks + counts.marks);
+        Progress::File(_, Ok(counts)) => {
+            total.characters += counts.characters;
+            total.marks += counts.marks;
+            total.circled += counts.circled;
             done += 1;
         }
         Progress::File(_, Err(error)) => {
-            bar.suspend(|| note!("judou: {error}"));
+            bar.suspend(|| note!("judou: {}", explain(&error)));
             failed += 1;
         }
     };
     let mut stdout = io::stdout();
-    let destination = outputs.as_deref().map_or(Destination::Writer(&mut stdout), Destination::Files);
+    let destination = match outputs.as_deref() {
+        None => Destination::Writer(&mut stdout),
+        Some(outputs) if args.out.overwrite => Destination::Overwrite(outputs),
+        Some(outputs) => Destination::Files(outputs),
+    };
     let result = punctuator.punctuate_files(&inputs, destination, args.format, report);
     bar.finish_and_clear();
     result?;
 
-    if outputs.is_some() || found.passed_over > 0 {
-        let Counts { characters, marks } = total;
+    if outputs.is_some() || passed_over > 0 {
+        let Counts { characters, marks, .. } = total;
         let files = if done == 1 { "file" } else { "files" };
         note!(
-            "{done} {files}, {characters} characters, {marks} new marks; {} passed over, {failed} failed",
-            found.passed_over
+            "{done} {files}, {characters} characters, {marks} new marks; {passed_over} passed over, {failed} failed"
         );
     }
-    Ok(match (failed, done) {
-        (0, _) => 0,
-        (_, 0) => super::TROUBLE,
+    let status = match (failed, done) {
+        (0, _) => SUCCESS,
+        (_, 0) => TROUBLE,
         _ => 1,
-    })
-}
-
-/// The output of each file, none of them an input.
-fn plan_outputs(files: &[FoundFile], out: &Path, args: &Args) -> anyhow::Result<Vec<PathBuf>> {
-    if out.exists() && !out.is_dir() {
-        bail!("--out takes a folder, and {} is a file", out.display());
-    }
-    let roots = args.paths.iter().map(|path| resolve(path)).collect::<anyhow::Result<Vec<_>>>()?;
-    let inputs = files.iter().map(|file| resolve(&file.path)).collect::<anyhow::Result<HashSet<_>>>()?;
-    let mut taken = HashMap::new();
-    let output_of = |file: &FoundFile| {
-        // Several folders keep their names, so that their trees stay apart.
-        let root = &roots[file.root];
-        let folder = root.file_name().filter(|_| roots.len() > 1 && root.is_dir());
-        let mut output = out.join(folder.unwrap_or_default()).join(&file.relative).into_os_string();
-        if let Some(extension) = args.format.extension() {
-            output.push(format!(".{extension}"));
-        }
-        let output = PathBuf::from(output);
-        let real = resolve(&output)?;
-        if inputs.contains(&real) {
-            bail!(
-                "{} is an input and would be overwritten; choose another folder for --out",
-                output.display()
-            );
-        }
-        if let Some(other) = taken.insert(real, file.path.clone()) {
-            bail!(
-                "{} and {} would both be written to {}",
-                other.display(),
-                file.path.display(),
-                output.display()
-            );
-        }
-        Ok(output)
     };
-    files.iter().map(output_of).collect()
-}
-
-/// The path with its links followed, as far as it exists.
-fn resolve(path: &Path) -> anyhow::Result<PathBuf> {
-    if let Ok(real) = path.canonicalize() {
-        return Ok(real);
-    }
-    let mut real = PathBuf::new();
-    for part in
-        std::path::absolute(path).with_context(|| format!("cannot use the path {path:?}"))?.components()
-    {
-        if part == std::path::Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
-    Ok(real)
+    Ok((status, total))
 }

@@ -1,8 +1,9 @@
 //! The likeliest balanced quotation and title marks, by Viterbi search over what is open.
 
-use super::stays_inside;
+use super::palette::Palette;
+use super::stops::stays_inside;
 use crate::model::{Closing, Scores, Thresholds};
-use crate::text::{Gap, Marks, Text};
+use crate::text::{Gap, Mark, Marks, Text};
 
 /// Marks less likely than this are not tried, which leaves most characters nothing to search.
 const UNLIKELY: f32 = 0.004;
@@ -50,17 +51,18 @@ struct Allowed {
 
 impl Allowed {
     /// `in_title` says that a title of the user's is open before character `i`.
-    fn at(text: &Text, i: usize, in_title: bool) -> Self {
+    fn at(text: &Text, i: usize, in_title: bool, palette: Palette) -> Self {
+        let (quotes, titles) = (palette.has(Mark::OpenQuote), palette.has(Mark::OpenTitle));
         let own = text.marks[i];
         let before = (i == 0 || text.gaps[i - 1] != Gap::Settled) && !in_title;
         let after = text.gaps[i] != Gap::Settled;
         let is_titled = in_title || own.open_title;
         Self {
-            open_quote: before && own.open_quotes == 0,
-            open_title: before && !is_titled,
-            close_title: after && !is_titled && !own.close_title,
+            open_quote: quotes && before && own.open_quotes == 0,
+            open_title: titles && before && !is_titled,
+            close_title: titles && after && !is_titled && !own.close_title,
             // Outside a title or at its end, but not after a stray 》.
-            close_quote: after && own.close_quotes == 0 && is_titled == own.close_title,
+            close_quote: quotes && after && own.close_quotes == 0 && is_titled == own.close_title,
         }
     }
 }
@@ -70,7 +72,13 @@ type Arrival = (f32, u8, Marks);
 const UNREACHED: f32 = f32::NEG_INFINITY;
 
 /// Adds balanced pairs to `marks`, whose stops are already chosen.
-pub fn insert(text: &Text, scores: &[Scores], thresholds: &Thresholds, marks: &mut [Marks]) {
+pub fn insert(
+    text: &Text,
+    scores: &[Scores],
+    thresholds: &Thresholds,
+    palette: Palette,
+    marks: &mut [Marks],
+) {
     let mut best = [UNREACHED; STATES];
     best[0] = 0.0;
     let mut trail: Vec<(usize, [Arrival; STATES])> = Vec::new();
@@ -86,7 +94,7 @@ pub fn insert(text: &Text, scores: &[Scores], thresholds: &Thresholds, marks: &m
         } else if own.open_title {
             best.iter_mut().skip(1).step_by(2).for_each(|in_title| *in_title = UNREACHED);
         }
-        let allowed = Allowed::at(text, i, in_own_title);
+        let allowed = Allowed::at(text, i, in_own_title, palette);
         in_own_title |= own.open_title;
         if i >= text.context.0 {
             list_moves(allowed, &scores[i], thresholds, &mut moves);

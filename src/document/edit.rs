@@ -12,6 +12,12 @@ pub(crate) struct Edit {
     pub text: String,
 }
 
+impl From<(Range<usize>, String)> for Edit {
+    fn from((span, text): (Range<usize>, String)) -> Self {
+        Self { span, text }
+    }
+}
+
 /// What turns the marks that a passage has into others.
 #[derive(Default)]
 pub(crate) struct Changes {
@@ -44,24 +50,31 @@ pub(crate) fn splice(source: &str, base: usize, mut edits: Vec<Edit>) -> String 
 impl Passage {
     /// How to give the body `marks`, one for each character. New quotation marks are in `style`.
     pub(crate) fn changes(&self, marks: &[Marks], style: QuoteStyle) -> Changes {
+        self.changes_keeping(&self.text.marks, marks, style)
+    }
+
+    /// The same, but any mark that is not among those that `stay` is written afresh.
+    pub(crate) fn changes_keeping(&self, stay: &[Marks], marks: &[Marks], style: QuoteStyle) -> Changes {
         let mut changes = Changes::default();
         let mut kept_marks = vec![Marks::default(); marks.len()];
         let mut kept = Vec::with_capacity(self.placed.len());
         let body = self.text.body();
         for placed in self.placed.iter().filter(|placed| body.contains(&placed.index)) {
             let PlacedMark { index, ref glyph, .. } = *placed;
-            let mark = successor(placed.mark, self.text.marks[index], marks[index], kept_marks[index]);
-            if mark != Some(placed.mark) {
-                changes.removed.push(glyph.clone());
+            let (own, wanted, kept_here) = (self.text.marks[index], marks[index], &mut kept_marks[index]);
+            if stay[index].has_kind_of(placed.mark) && survives(placed.mark, own, wanted, *kept_here) {
+                kept_here.add(placed.mark);
+                kept.push(placed.clone());
+                continue;
             }
-            if let Some(mark) = mark {
-                // A changed stop takes the place of the old one, which may be beyond a note or a tag.
-                if let Mark::Stop(stop) = mark
-                    && mark != placed.mark
-                {
-                    changes.inserted.push(Insertion { byte: glyph.start, index, mark, glyph: stop.glyph() });
-                }
-                kept_marks[index].add(mark);
+            changes.removed.push(glyph.clone());
+            // A changed stop takes the place of the old one, which may be beyond a note or a tag.
+            if let (Mark::Stop(_), Some(stop), None) = (placed.mark, wanted.stop, kept_here.stop)
+                && !changes_sides(own, wanted)
+            {
+                let mark = Mark::Stop(stop);
+                changes.inserted.push(Insertion { byte: glyph.end, index, mark, glyph: stop.glyph() });
+                kept_here.add(mark);
                 kept.push(PlacedMark { mark, ..placed.clone() });
             }
         }
@@ -70,18 +83,17 @@ impl Passage {
     }
 }
 
-/// What stands in the place of `mark` when a character's marks go from `own` to `wanted`.
-fn successor(mark: Mark, own: Marks, wanted: Marks, kept: Marks) -> Option<Mark> {
-    let changes_sides =
-        own.close_quotes.min(wanted.close_quotes) > 0 && own.stop_outside != wanted.stop_outside;
+/// Whether `mark` is left when a character's marks go from `own` to `wanted`, after those `kept` so far.
+fn survives(mark: Mark, own: Marks, wanted: Marks, kept: Marks) -> bool {
     match mark {
-        _ if own == wanted => Some(mark),
-        Mark::Stop(_) if changes_sides => None,
-        Mark::Stop(_) if own.stop == wanted.stop => Some(mark),
-        Mark::Stop(_) => wanted.stop.filter(|_| kept.stop.is_none()).map(Mark::Stop),
-        Mark::OpenQuote => (kept.open_quotes < wanted.open_quotes).then_some(mark),
-        Mark::CloseQuote => (own.close_quotes == wanted.close_quotes).then_some(mark),
-        Mark::OpenTitle => wanted.open_title.then_some(mark),
-        Mark::CloseTitle => wanted.close_title.then_some(mark),
+        Mark::Stop(_) => own.stop == wanted.stop && !changes_sides(own, wanted),
+        Mark::OpenQuote => kept.open_quotes < wanted.open_quotes,
+        Mark::CloseQuote => own.close_quotes == wanted.close_quotes,
+        Mark::OpenTitle | Mark::CloseTitle => wanted.has_kind_of(mark),
     }
+}
+
+/// Whether the stop goes from inside a closing quotation mark to outside it, or back.
+fn changes_sides(own: Marks, wanted: Marks) -> bool {
+    own.close_quotes.min(wanted.close_quotes) > 0 && own.stop_outside != wanted.stop_outside
 }

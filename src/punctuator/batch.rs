@@ -20,14 +20,19 @@ pub fn map<T: Sync, U: Send>(
     }
     let threads = rayon::current_num_threads();
     let size = (total / (total.div_ceil(LARGEST * threads) * threads)).max(SMALLEST);
-    let mut filled = 0;
-    let is_full = |item: &T| {
-        filled += characters(item);
-        let is_full = filled >= size;
-        filled %= size;
-        is_full
-    };
-    let batches: Vec<&[T]> = items.split_inclusive(is_full).collect();
+    let batches = runs(items, size, characters);
     let results: Result<Vec<_>, _> = batches.into_par_iter().with_max_len(1).map(&work).collect();
     Ok(results?.into_iter().flatten().collect())
+}
+
+/// Cuts `items` into runs of about `limit` by `size`.
+pub(crate) fn runs<T>(items: &[T], limit: usize, size: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut filled = 0;
+    let is_full = |item: &T| {
+        filled += size(item);
+        let is_full = filled >= limit;
+        filled %= limit;
+        is_full
+    };
+    items.split_inclusive(is_full).collect()
 }

@@ -1,13 +1,15 @@
 //! The output formats.
 
 use std::io::{self, Write};
+use std::iter::from_fn;
 use std::mem::take;
 use std::path::Path;
 
 use html_escape::encode_text;
 use serde::Serialize;
 
-use super::{InsertedMark, Punctuated};
+use super::record::Marking;
+use super::{InsertedMark, Punctuated, has_only_circles};
 use crate::document::{Position, Section};
 use crate::output::inert;
 
@@ -18,7 +20,9 @@ const CONTEXT: usize = 8;
 /// HTML shades marks below the first confidence, and more deeply below the second.
 const DOUBTFUL: [f32; 2] = [0.8, 0.5];
 
-const CSV_HEADER: &str = "file,line,byte,char,mark,confidence,runner_up,runner_up_confidence,before,after\n";
+/// Without the byte-order mark, Excel takes UTF-8 for the local encoding.
+const CSV_HEADER: &str =
+    "\u{feff}file,line,byte,char,mark,confidence,runner_up,runner_up_confidence,before,after\n";
 const HTML_HEAD: &str = concat!(include_str!("../head.html"), include_str!("page.html"));
 
 /// What to write.
@@ -54,18 +58,20 @@ pub struct Counts {
     /// The characters of text, without headings and markup.
     pub characters: usize,
     pub marks: usize,
+    /// The characters in passages that have only 。 or 、 at every pause.
+    pub circled: usize,
 }
 
 #[derive(Serialize)]
 struct JsonRecord<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
-    text: &'a str,
-    marks: &'a [InsertedMark],
+    #[serde(flatten)]
+    record: &'a Punctuated,
 }
 
 /// Writes one input after another in a format.
-pub struct Listing<W> {
+pub(super) struct Listing<W> {
     output: W,
     format: Format,
     has_head: bool,
@@ -74,33 +80,37 @@ pub struct Listing<W> {
     at: Position,
     /// The part of a line that has come so far, and its marks.
     line: String,
-    marks: Vec<InsertedMark>,
+    marking: Marking,
     counts: Counts,
 }
 
 impl<W: Write> Listing<W> {
     pub fn new(output: W, format: Format) -> Self {
-        let (line, marks, counts) = Default::default();
-        Self { output, format, has_head: false, file: None, at: Position::START, line, marks, counts }
+        let (line, marking, counts) = Default::default();
+        Self { output, format, has_head: false, file: None, at: Position::START, line, marking, counts }
     }
 
     pub fn begin(&mut self, file: Option<&Path>) {
         self.file = file.map(|file| file.display().to_string());
     }
 
-    pub fn section(&mut self, section: &Section, marks: Vec<InsertedMark>) -> io::Result<()> {
-        self.counts.characters +=
-            section.passages.iter().map(|passage| passage.text.body().len()).sum::<usize>();
-        self.counts.marks += marks.len();
+    pub fn section(&mut self, section: &Section, marking: Marking) -> io::Result<()> {
+        for text in section.passages.iter().map(|passage| &passage.text) {
+            self.counts.characters += text.body().len();
+            self.counts.circled += if has_only_circles(text) { text.body().len() } else { 0 };
+        }
+        self.counts.marks += marking.inserted.len();
         if self.format == Format::Text {
-            return self.record(&section.source, marks);
+            return self.record(&section.source, marking);
         }
         // Sections end wherever the input paused, so listings go by lines, which do not.
-        let mut marks = marks.into_iter().peekable();
+        let (mut inserted, mut removed) =
+            (marking.inserted.into_iter().peekable(), marking.removed.into_iter().peekable());
         for part in section.source.split_inclusive('\n') {
             self.line.push_str(part);
             let (end, is_whole) = (self.at.byte + self.line.len(), part.ends_with('\n'));
-            self.marks.extend(std::iter::from_fn(|| marks.next_if(|mark| mark.byte < end || !is_whole)));
+            self.marking.inserted.extend(from_fn(|| inserted.next_if(|mark| mark.byte < end || !is_whole)));
+            self.marking.removed.extend(from_fn(|| removed.next_if(|span| span.start < end)));
             if is_whole || self.line.len() > LONGEST_LINE {
                 self.end_line()?;
             }
@@ -141,32 +151,29 @@ impl<W: Write> Listing<W> {
     }
 
     fn end_line(&mut self) -> io::Result<()> {
-        let (line, marks) = (take(&mut self.line), take(&mut self.marks));
-        if line.is_empty() { Ok(()) } else { self.record(&line, marks) }
+        let (line, marking) = (take(&mut self.line), take(&mut self.marking));
+        if line.is_empty() { Ok(()) } else { self.record(&line, marking) }
     }
 
-    fn record(&mut self, source: &str, marks: Vec<InsertedMark>) -> io::Result<()> {
+    fn record(&mut self, source: &str, marking: Marking) -> io::Result<()> {
         self.head()?;
-        let Punctuated { text, marks } = Punctuated::new(source, self.at, marks);
+        let record = Punctuated::new(source, self.at, marking);
+        let text = &record.text;
         // Each mark with the punctuated text before it and after it.
-        let mut offset = 0;
-        let start = self.at.byte;
-        let placed = marks.iter().map(|mark| {
-            let at = mark.byte - start + offset;
-            offset += mark.mark.len_utf8();
-            (mark, &text[..at], &text[at + mark.mark.len_utf8()..])
-        });
+        let placed = record
+            .placed(self.at.byte)
+            .map(|(at, new)| (new, &text[..at], &text[at + new.mark.len_utf8()..]));
         match self.format {
             Format::Text => self.output.write_all(text.as_bytes())?,
             Format::Jsonl => {
                 serde_json::to_writer(
                     &mut self.output,
-                    &JsonRecord { file: self.file.as_deref(), text: &text, marks: &marks },
+                    &JsonRecord { file: self.file.as_deref(), record: &record },
                 )?;
                 self.output.write_all(b"\n")?;
             }
             Format::Csv => self.rows(placed)?,
-            Format::Html => self.page(&text, placed)?,
+            Format::Html => self.page(text, placed)?,
         }
         self.at = self.at.after(source);
         Ok(())

@@ -8,7 +8,8 @@ use std::thread;
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use super::batch::{LARGEST, SMALLEST};
-use super::{Error, InsertedMark, Punctuator};
+use super::record::Marking;
+use super::{Error, Punctuator};
 use crate::document::{self, Event, ReadOptions, Section};
 
 /// A batch also ends at this much source, or this many sections, however little of it is text.
@@ -16,8 +17,8 @@ const BATCH_BYTES: usize = 256 << 10;
 const BATCH_ITEMS: usize = 512;
 
 /// What the writer is given, in the order of the input.
-pub enum Item {
-    Section(Section, Vec<InsertedMark>),
+pub(super) enum Item {
+    Section(Section, Marking),
     /// An input has ended, well or badly.
     End(Result<(), document::Error>),
     /// Nothing more is ready, so what has been written should be seen.
@@ -28,7 +29,7 @@ type Batch = Vec<Item>;
 type Reply = Result<Batch, Error>;
 
 /// The reader's end of the pipeline.
-pub struct Feed<'a> {
+pub(super) struct Feed<'a> {
     options: &'a ReadOptions,
     batch: Batch,
     characters: usize,
@@ -64,7 +65,7 @@ impl Feed<'_> {
     fn section(&mut self, section: Section) {
         self.characters += section.characters();
         self.bytes += section.source.len();
-        self.batch.push(Item::Section(section, Vec::new()));
+        self.batch.push(Item::Section(section, Marking::default()));
         // Batches grow with the input, so that a short one still reaches every core.
         let size = || (self.sent / (4 * rayon::current_num_threads())).min(LARGEST);
         if (self.characters >= SMALLEST && self.characters >= size()) || self.bytes >= BATCH_BYTES {

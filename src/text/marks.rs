@@ -138,6 +138,17 @@ impl Marks {
         }
     }
 
+    /// Whether `mark`, or for a stop any stop, is among them.
+    pub(crate) fn has_kind_of(self, mark: Mark) -> bool {
+        match mark {
+            Mark::Stop(_) => self.stop.is_some(),
+            Mark::OpenQuote => self.open_quotes > 0,
+            Mark::CloseQuote => self.close_quotes > 0,
+            Mark::OpenTitle => self.open_title,
+            Mark::CloseTitle => self.close_title,
+        }
+    }
+
     /// The marks before the character, in writing order.
     pub fn before(self) -> impl Iterator<Item = Mark> {
         repeat_n(Mark::OpenQuote, self.open_quotes.into()).chain(self.open_title.then_some(Mark::OpenTitle))
