@@ -7,13 +7,14 @@ use crate::text::{Cue, Gap, Stop, Text};
 fn weights(cue: Cue) -> (f32, f32) {
     match cue {
         Cue::Space => (3.0, 0.0),
-        Cue::Respect => (0.0, 0.0),
+        Cue::Honorific => (0.0, 0.0),
         Cue::Note => (1.0, 0.0),
         Cue::Circle => (5.0, 2.0),
         Cue::ShortLine => (5.0, 2.0),
         Cue::RaggedLine => (1.0, 0.0),
-        Cue::Outdent => (3.0, 2.0),
-        Cue::Indent => (2.0, 1.0),
+        Cue::FirstLine => (3.0, 2.0),
+        Cue::Respect => (2.0, 1.0),
+        Cue::Raised => (0.0, 0.0),
     }
 }
 

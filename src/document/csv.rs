@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::builder::Builder;
 use super::json::TEXT_FIELDS;
-use super::lines::LineReader;
+use super::layout::LineReader;
 use super::reader::Progress;
 use super::scan::Located;
 use super::{Error, Form, ReadOptions};

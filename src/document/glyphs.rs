@@ -1,16 +1,48 @@
 //! What kind of thing a code point is, and the things that take several.
 
+use std::ops::Range;
+
+use unicode_normalization::char::decompose_compatible;
 use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
+
+/// The CJK Radicals Supplement has no decompositions. These of it are also characters, and PDFs give them.
+const RADICALS: [&str; 2] = [
+    "⺁⺎⺒⺓⺛⺞⺠⺢⺩⺪⺫⺶⺻⺽⻁⻄⻅⻆⻇⻉⻋⻑⻒⻓⻔⻘⻙⻚⻛⻜⻝⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
+    "厂兀巳幺旡歹民水王疋目羊聿臼虎西见角角贝车長長长门青韦页风飞食首马骨鬼鱼鸟卤麦黄黾齊齐齒齿龍龙龜龜",
+];
+/// How many bytes from a kaeriten kana are taken for okurigana.
+const KAERITEN_REACH: usize = 300;
 
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{20000}'..='\u{3ffff}')
         || matches!(c, '\u{f900}'..='\u{faff}' | '\u{2e80}'..='\u{2fdf}' | '〇' | '々' | '〻')
 }
 
+/// The character that a radical or a compatibility ideograph stands for.
+pub fn ordinary_form(c: char) -> char {
+    let mut ordinary = c;
+    if matches!(c, '\u{2e80}'..='\u{2fdf}' | '\u{f900}'..='\u{faff}' | '\u{2f800}'..='\u{2fa1f}') {
+        decompose_compatible(c, |c| ordinary = c);
+        let mut radicals = RADICALS[0].chars().zip(RADICALS[1].chars());
+        ordinary = radicals.find(|pair| pair.0 == c).map_or(ordinary, |pair| pair.1);
+    }
+    ordinary
+}
+
+/// Whether a word that begins with `c` is often set apart out of respect, by a space or on a new line.
+pub fn is_respected(c: char) -> bool {
+    "皇御敕勅勑詔诏旨㫖諭谕聖圣欽钦上天帝恩㤙命朝國国宸睿廟庙陵祖太世列闕阙陛神仁高髙先本京宮宫殿實实寶宝賜赐允特俞制批訓训昭盛至君主王佛".contains(c)
+}
+
+/// Whether `c` often leads up to such a word: 謹奉, 伏蒙, 仰惟, 我.
+pub fn asks_respect(c: char) -> bool {
+    "奉我蒙荷讀读惟維维賴赖頼承欽钦仰遵恭伏請请乞祈望逢遇邀沐膺稟禀".contains(c)
+}
+
 /// A lacuna, or a sign that takes the place of a character with no code point.
 pub fn is_stand_in(c: char) -> bool {
-    matches!(c, '□' | '■' | '▢' | '〓' | '\u{fffd}' | '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+    matches!(c, '□' | '■' | '▢' | '〓' | '▆' | '\u{fffd}' | '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 pub fn is_numeral(c: char) -> bool {
@@ -18,8 +50,61 @@ pub fn is_numeral(c: char) -> bool {
 }
 
 /// Whether `c` joins the grapheme cluster before it, as accents and variation selectors do.
-pub fn extends_cluster(c: char) -> bool {
+fn extends_cluster(c: char) -> bool {
     c >= '\u{300}' && String::from_iter(['a', c]).graphemes(true).count() == 1
+}
+
+fn is_kaeriten(c: char) -> bool {
+    matches!(c, '\u{3190}'..='\u{319f}')
+}
+
+/// The length of an accent, or of an aid to Japanese readers, at byte `at` of `text`.
+pub fn gloss_length(text: &str, at: usize) -> Option<usize> {
+    let is_kana = |c: char| matches!(c, 'ぁ'..='ヿ' | 'ｦ'..='ﾟ');
+    let rest = &text[at..];
+    let c = rest.chars().next()?;
+    match c {
+        '［' => aozora_length(rest),
+        '《' => enclosed(rest, '》', 16)
+            .filter(|ruby| !ruby.is_empty() && ruby.chars().all(is_kana))
+            .map(|ruby| ruby.len() + 2 * c.len_utf8()),
+        _ if is_kana(c) => {
+            let from = text.floor_char_boundary(at.saturating_sub(KAERITEN_REACH));
+            text[from..text.floor_char_boundary(at + KAERITEN_REACH)]
+                .contains(is_kaeriten)
+                .then_some(c.len_utf8())
+        }
+        _ => (is_kaeriten(c) || extends_cluster(c)).then_some(c.len_utf8()),
+    }
+}
+
+/// The length of an annotation of Aozora Bunko's, such as ［＃レ］, at the start of `text`.
+pub fn aozora_length(text: &str) -> Option<usize> {
+    enclosed(text.starts_with("［＃").then_some(text)?, '］', 100)
+        .map(|inside| inside.len() + 2 * '］'.len_utf8())
+}
+
+/// The length of a rare character as CBETA composes it, such as `[口*爾]`, at the start of `text`.
+pub fn composition_length(text: &str) -> Option<usize> {
+    let parts = enclosed(text.starts_with('[').then_some(text)?, ']', 40)?;
+    let is_composed =
+        parts.contains(['*', '/', '+', '@', '-']) && parts.contains(|c| is_han(c) && !is_numeral(c));
+    (is_composed && !parts.contains(['[', '>'])).then_some(parts.len() + 2)
+}
+
+/// The reading that a correction at the start of `text` gives, as 退 in `[去>退]`, and the length of the whole.
+pub fn correction(text: &str) -> Option<(Range<usize>, usize)> {
+    let (mut depth, mut reading) = (0, None);
+    for (at, c) in text.starts_with('[').then_some(text)?.char_indices().take(100) {
+        match c {
+            '[' => depth += 1,
+            '>' | '=' if depth == 1 => reading = Some(at + 1),
+            ']' if depth == 1 => return reading.map(|start| (start..at, at + 1)),
+            ']' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Kana or hangul, which in any number show that a text is not Classical Chinese.

@@ -8,8 +8,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::builder::Builder;
-use super::line::break_ends;
-use super::lines::LineReader;
+use super::layout::{LineReader, break_ends};
 use super::reader::Progress;
 use super::scan::{Located, mark_of, scan};
 use super::{Error, Form, MAX_DEPTH, ReadOptions, Record};

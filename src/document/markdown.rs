@@ -2,10 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use super::scan::{MASK, MASK_CLOSE, MASK_OPEN};
-
-/// Stands first in a list item or a footnote.
-pub const ITEM: char = '\u{4}';
+use super::scan::{MASK, MASK_CLOSE, MASK_ITEM, MASK_OPEN};
 
 /// A copy of `source` of the same length in which only the running text and the spaces are left.
 pub fn mask(source: &str) -> String {
@@ -35,7 +32,7 @@ pub fn mask(source: &str) -> String {
             ) => skipped_to = range.end,
             Event::Start(Tag::Item | Tag::FootnoteDefinition(_)) => {
                 let marker = bytes[range].iter_mut().find(|byte| **byte == MASK as u8);
-                marker.into_iter().for_each(|byte| *byte = ITEM as u8);
+                marker.into_iter().for_each(|byte| *byte = MASK_ITEM as u8);
             }
             Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. }) => {
                 opened = opened.or(Some(range.start));

@@ -8,18 +8,14 @@ mod edit;
 mod files;
 mod form;
 mod glyphs;
-mod headings;
 mod input;
 mod json;
 mod layout;
-mod line;
-mod lines;
 mod markdown;
 mod passage;
 mod reader;
 mod scan;
 mod style;
-mod wrap;
 mod xml;
 
 use std::fs::File;
@@ -81,7 +77,7 @@ impl Error {
     }
 
     fn malformed(form: Form, source: &str, byte: usize, reason: impl ToString) -> Self {
-        let line = 1 + line::break_ends(&source.as_bytes()[..byte.min(source.len())]).count();
+        let line = 1 + layout::break_ends(&source.as_bytes()[..byte.min(source.len())]).count();
         Self::Malformed { form, line, reason: reason.to_string() }
     }
 }
@@ -102,7 +98,7 @@ impl Position {
     /// The place after `text`, which begins here.
     pub fn after(self, text: &str) -> Self {
         let count = text.chars().count();
-        let (lines, last) = line::break_ends(text.as_bytes()).fold((0, 0), |(n, _), end| (n + 1, end));
+        let (lines, last) = layout::break_ends(text.as_bytes()).fold((0, 0), |(n, _), end| (n + 1, end));
         Self {
             byte: self.byte + text.len(),
             char: self.char + count,

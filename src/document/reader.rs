@@ -6,7 +6,7 @@ use std::path::Path;
 use super::builder::Builder;
 use super::input::Input;
 use super::json::JsonReader;
-use super::lines::LineReader;
+use super::layout::LineReader;
 use super::scan::Located;
 use super::{Error, Form, MAX_WHOLE_BYTES, Passage, ReadOptions, Section, csv, markdown, xml};
 

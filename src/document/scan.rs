@@ -5,12 +5,18 @@ use std::ops::Range;
 use super::builder::{Builder, Unit};
 use super::glyphs::{self, enclosed, is_han};
 use super::style::StyleClues;
-use crate::text::{Gap, Mark, Stop};
+use crate::text::{Cue, Gap, Mark, Stop};
 
-/// In masked Markdown: a byte of markup, and one that opens or closes emphasis or a link.
+/// In a text whose markup is masked: a byte of markup, and one that opens or closes emphasis or a link.
 pub const MASK: char = '\u{1}';
 pub const MASK_OPEN: char = '\u{2}';
 pub const MASK_CLOSE: char = '\u{3}';
+/// Stands first in a line that begins a paragraph, such as an item of a list.
+pub const MASK_ITEM: char = '\u{4}';
+/// A run of these is one unknown character.
+pub const MASK_STAND_IN: char = '\u{5}';
+/// Stands in a gap that no mark may enter.
+pub const MASK_JOIN: char = '\u{6}';
 
 /// The brackets that a form puts around a note which its markup sets apart.
 pub const NOTE_OPEN: char = '\u{e}';
@@ -40,53 +46,112 @@ impl<'a> Located<'a> {
     }
 }
 
+/// One of the things that running text is made of.
+pub enum Token {
+    Unit(Unit),
+    /// A correction such as `[去>退]`, with the bytes within it of the reading that is meant.
+    Correction(Range<usize>),
+    /// An accent, a kaeriten or the like, which belongs with the character before.
+    Gloss,
+    /// A tag, a footnote number or a mask.
+    Markup,
+    /// A mark, bracket, space or symbol.
+    Sign(char),
+}
+
 /// Feeds `range` of the text to the builder.
 pub fn scan(builder: &mut Builder, source: Located, range: Range<usize>) {
-    let mut at = range.start;
-    while let Some(c) = source.text[at..range.end].chars().next() {
-        let rest = &source.text[at..range.end];
-        at += if is_han(c) {
-            builder.unit(Unit::Han(c), source.span(at, c.len_utf8()));
-            c.len_utf8()
-        } else if let Some((unit, length)) = other_unit(c, rest, &source.text[range.start..at]) {
-            builder.unit(unit, source.span(at, length));
-            length
-        } else if let Some(length) = footnote_length(c, rest).or_else(|| glyphs::tag_length(rest)) {
-            length
-        } else {
-            sign(builder, c, rest, source.span(at, c.len_utf8()));
-            c.len_utf8()
-        };
+    let (text, mut at) = (&source.text[range.clone()], 0);
+    while at < text.len() {
+        let (token, length) = token(text, at);
+        let (start, span) = (range.start + at, source.span(range.start + at, length));
+        match token {
+            Token::Unit(Unit::Number)
+                if builder.is_at_start() && numbers_a_paragraph(&text[at + length..]) => {}
+            Token::Unit(unit) => builder.unit(unit, span),
+            Token::Correction(reading) => correct(builder, source, start..start + length, reading),
+            Token::Gloss => builder.attach_to_last(span),
+            Token::Markup => {}
+            Token::Sign(c) => sign(builder, c, &text[at..], span),
+        }
+        at += length;
+    }
+}
+
+/// The token at byte `at` of `text`, and its length.
+pub fn token(text: &str, at: usize) -> (Token, usize) {
+    let rest = &text[at..];
+    let c = rest.chars().next().expect("a token begins before the end");
+    if is_han(c) {
+        (Token::Unit(Unit::Han(glyphs::ordinary_form(c))), c.len_utf8())
+    } else if matches!(c, '，' | '。' | '\u{3000}') {
+        (Token::Sign(c), c.len_utf8())
+    } else if c == MASK {
+        (Token::Markup, rest.len() - rest.trim_start_matches(MASK).len())
+    } else if let Some(length) = glyphs::gloss_length(text, at) {
+        (Token::Gloss, length)
+    } else if let Some((reading, length)) = glyphs::correction(rest) {
+        (Token::Correction(reading), length)
+    } else if let Some((unit, length)) = other_unit(c, rest, &text[..at]) {
+        (Token::Unit(unit), length)
+    } else if let Some(length) = footnote_length(c, rest).or_else(|| glyphs::tag_length(rest)) {
+        (Token::Markup, length)
+    } else {
+        (Token::Sign(c), c.len_utf8())
+    }
+}
+
+/// Whether a number that begins a text, and that `rest` follows, is no part of it.
+fn numbers_a_paragraph(rest: &str) -> bool {
+    !rest.trim_start().starts_with(|c| "年月日世歲岁人個个里卷".contains(c))
+}
+
+/// Reads the reading of a correction, so that no mark goes inside its brackets.
+fn correct(builder: &mut Builder, source: Located, whole: Range<usize>, reading: Range<usize>) {
+    let (text, mut at) = (&source.text[whole.start..whole.start + reading.end], reading.start);
+    while at < text.len() {
+        let (token, length) = token(text, at);
+        let from = if at == reading.start { 0 } else { at };
+        let to = if at + length == text.len() { whole.len() } else { at + length };
+        let span = source.span(whole.start + from, to - from);
+        if at > reading.start {
+            builder.gap(Gap::Settled);
+        }
+        match token {
+            Token::Unit(unit) => builder.unit(unit, span),
+            _ => builder.attach_to_last(span),
+        }
+        at += length;
     }
 }
 
 /// The unit of text other than a Chinese character that `rest` begins with, and its length.
 fn other_unit(c: char, rest: &str, before: &str) -> Option<(Unit, usize)> {
+    let stand_in = |length: usize| (Unit::StandIn, length);
     match c {
-        '，' | '。' | MASK => None,
-        '&' => glyphs::entity_length(rest).map(|length| (Unit::StandIn, length)),
-        '{' => enclosed(rest, '}', 16).map(|parts| (Unit::StandIn, parts.len() + 2)),
-        // CBETA composes rare characters thus: [口*爾].
-        '[' => enclosed(rest, ']', 24)
-            .filter(|parts| parts.contains(['*', '/', '+', '@']) && parts.contains(is_han))
-            .map(|parts| (Unit::StandIn, parts.len() + 2)),
-        '⿰'..='⿻' => Some((Unit::StandIn, glyphs::description_length(rest))),
+        '&' => glyphs::entity_length(rest).map(stand_in),
+        '{' => enclosed(rest, '}', 16).map(|parts| stand_in(parts.len() + 2)),
+        MASK_STAND_IN => Some(stand_in(rest.len() - rest.trim_start_matches(c).len())),
+        '[' => glyphs::composition_length(rest).map(stand_in),
+        // Aozora Bunko describes a rare character after this sign.
+        '※' => glyphs::aozora_length(&rest[c.len_utf8()..]).map(|length| stand_in(c.len_utf8() + length)),
+        '⿰'..='⿻' => Some(stand_in(glyphs::description_length(rest))),
         '○' => before
             .ends_with(glyphs::is_numeral)
             .then_some((Unit::Han('〇'), c.len_utf8()))
             .filter(|_| rest[c.len_utf8()..].starts_with(|next| glyphs::is_numeral(next) || next == '年')),
-        _ if glyphs::is_stand_in(c) => Some((Unit::StandIn, c.len_utf8())),
+        _ if glyphs::is_stand_in(c) => Some(stand_in(c.len_utf8())),
         _ if glyphs::is_latin_or_digit(c) => {
             Some((if c.is_numeric() { Unit::Number } else { Unit::Word }, glyphs::word_length(rest)))
         }
-        _ if c.is_alphabetic() && !glyphs::extends_cluster(c) => {
+        _ if c.is_alphabetic() => {
             Some((if glyphs::is_syllabic(c) { Unit::Syllable } else { Unit::Word }, c.len_utf8()))
         }
         _ => None,
     }
 }
 
-/// The length of a footnote number such as `[一]`, `〖1〗` or `[^2]`.
+/// The length of a footnote number such as `[一]`, `〖1〗`, `[^2]` or CBETA's `[01A]` and `[＊]`.
 fn footnote_length(c: char, rest: &str) -> Option<usize> {
     let closer = match c {
         '[' => ']',
@@ -96,11 +161,10 @@ fn footnote_length(c: char, rest: &str) -> Option<usize> {
         _ => return None,
     };
     let inside = enclosed(rest, closer, 8)?;
-    let number = inside.trim_start_matches(['注', '註', '^']);
+    let number = inside.trim_start_matches(['注', '註', '^', '＊']).trim_end_matches(['A', 'B', 'C']);
     number.chars().all(glyphs::is_numeral).then_some(c.len_utf8() + inside.len() + closer.len_utf8())
 }
 
-/// A mark, bracket, space or symbol.
 fn sign(builder: &mut Builder, c: char, rest: &str, span: Range<usize>) {
     if let Some(mark) = mark_of(c) {
         if matches!(c, '「' | '“') || builder.style.used.is_none() {
@@ -128,11 +192,9 @@ fn sign(builder: &mut Builder, c: char, rest: &str, span: Range<usize>) {
         '…' | '⋯' | '—' | '―' | '─' | '－' | '-' | '·' | '‧' | '・' | '•' | '～' | '~' => {
             builder.gap(Gap::Settled)
         }
-        '○' if builder.circles_part => builder.part(),
-        '○' | '◯' | '◎' | '●' => builder.gap(Gap::Pause),
-        MASK => {}
+        MASK_JOIN => builder.gap(Gap::Settled),
+        '○' | '◯' | '◎' | '●' => builder.gap(Gap::Hint(Cue::Circle)),
         _ if c.is_whitespace() => builder.space(),
-        _ if glyphs::extends_cluster(c) => builder.attach_to_last(span),
         _ => {}
     }
 }

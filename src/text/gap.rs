@@ -25,7 +25,7 @@ impl Gap {
 
     /// Whether a paragraph ends here, provided that a sentence does.
     pub fn suggests_paragraph(self) -> bool {
-        matches!(self, Self::Hint(Cue::ShortLine | Cue::Outdent | Cue::Indent | Cue::Circle))
+        matches!(self, Self::Hint(Cue::ShortLine | Cue::FirstLine | Cue::Respect | Cue::Circle))
     }
 }
 
@@ -36,8 +36,8 @@ impl Gap {
 pub enum Cue {
     /// A space between two characters.
     Space,
-    /// A space or an early line break before a word that is set apart out of respect, such as 聖 or 詔.
-    Respect,
+    /// A space before a word that is set apart out of respect, as in 伏蒙　聖恩.
+    Honorific,
     /// A note stands in the gap.
     Note,
     /// A ○ stands in the gap.
@@ -46,8 +46,10 @@ pub enum Cue {
     ShortLine,
     /// The line ends a character or two short of the margin.
     RaggedLine,
-    /// The line is full, and the next begins further out.
-    Outdent,
-    /// The line is full, and the next begins further in than its paragraph would.
-    Indent,
+    /// The line is full or nearly so, but the next is set as the first line of a paragraph is.
+    FirstLine,
+    /// The line ends early, on a page where lines are also broken to raise a word out of respect.
+    Respect,
+    /// The line ends early, on a word that leads up to a raised one, as 謹奉 does to 敕.
+    Raised,
 }

@@ -1,7 +1,8 @@
 //! Telling titles, bylines and headings from short texts.
 
-use super::glyphs::is_numeral;
-use super::line::Line;
+use super::line::{Line, run};
+use crate::document::builder::is_list_of_names;
+use crate::document::glyphs::is_numeral;
 
 const DYNASTIES: &str = "周秦漢汉魏晉晋梁陳陈隋唐宋遼辽金元明清";
 const SURNAMES: &str = "李王張张劉刘陳陈楊杨黃黄趙赵吳吴周徐孫孙馬马朱胡郭何高林羅罗鄭郑梁謝谢宋唐許许韓韩馮冯鄧邓曹彭曾蕭萧\
@@ -44,7 +45,7 @@ pub fn is_evident(line: &Line) -> bool {
 
 /// Whether a line with no marks could be a title of up to `longest` characters.
 pub fn could_be_title(line: &Line, longest: usize) -> bool {
-    line.is_text() && !line.has_stop && line.length <= longest && !has_sentence_words(line)
+    !line.has_stop && line.length <= longest && !has_sentence_words(line)
 }
 
 /// Whether the line ends as titles do: 岳陽樓記, 秋興八首.
@@ -71,11 +72,43 @@ pub fn is_author(line: &Line) -> bool {
         words.strip_prefix(|c| DYNASTIES.contains(c)).map(|rest| rest.trim_start_matches(['代', '朝']));
     // Without a separator, five characters are more likely a line of verse.
     let is_set_apart = line.printed > line.length || line.length < 5;
-    line.is_text()
-        && line.length <= 8
+    line.length <= 8
         && (line.words.starts_with("作者")
             || (!line.has_stop && is_name(&line.words))
             || (is_set_apart && after_dynasty.is_some_and(is_name)))
+}
+
+/// Whether the first line is a short heading over a longer text.
+pub fn is_short_heading(window: &[Line]) -> bool {
+    let line = &window[0];
+    could_be_title(line, if names_a_genre(line) { 14 } else { 7 })
+        && window[1..].iter().take(4).any(|next| next.length > (2 * line.length).clamp(7, 16))
+}
+
+/// Whether the first line is one of a table of contents, most of whose lines end as titles do.
+pub fn is_in_contents(window: &[Line], after_heading: bool) -> bool {
+    let entries = || run(window, 0).iter().take(8).take_while(|line| could_be_title(line, 24));
+    let named = entries().filter(|line| names_a_genre(line) || is_evident(line)).count();
+    named + usize::from(after_heading && window[0].indent > 0) >= 2 && named * 3 > entries().count() * 2
+}
+
+/// Whether the line lists names, as a prescription does. A list may go on `after_heading` with a name or two.
+pub fn is_list(line: &Line, after_heading: bool) -> bool {
+    let is_set_off = line.indent > 0 || line.has_note;
+    let least = if after_heading && line.indent > 0 {
+        2
+    } else if is_set_off {
+        3
+    } else {
+        4
+    };
+    !line.has_stop && line.widest_space > 0 && line.runs.len() >= least && is_list_of_names(&line.runs)
+}
+
+/// Whether the line is lines of verse with spaces between them.
+pub fn is_spaced_verse(line: &Line) -> bool {
+    matches!(line.runs[..], [first @ 4..=7, _, ..] if line.runs.iter().all(|&run| run == first))
+        && !names_a_genre(line)
 }
 
 fn has_sentence_words(line: &Line) -> bool {

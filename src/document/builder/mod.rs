@@ -1,18 +1,26 @@
 //! Gathers characters, marks and notes into passages, whatever form they come from.
 
+mod notes;
+mod spaces;
+
 use std::mem::take;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::glyphs::{asks_respect, is_respected};
 use super::style::StyleClues;
 use super::{Passage, PlacedMark, Record};
 use crate::text::pieces::{self, CONTEXT};
-use crate::text::{Gap, Mark, Marks, QuoteStyle, UNKNOWN};
+use crate::text::{Cue, Gap, Mark, Marks, QuoteStyle, UNKNOWN};
+pub use spaces::is_list_of_names;
 
 /// Brackets nested deeper than this are not notes.
 const MAX_NOTES: usize = 8;
 /// The most marks that are remembered without a character to go with.
 const MAX_WAITING: usize = u8::MAX as usize;
+const SHORTEST_COMMENT: usize = 3;
+/// A text that had a stop within this many characters is punctuated.
+const PUNCTUATED: usize = 20;
 /// A note to a heading this short is part of the heading.
 const HEADING_NOTE: usize = 8;
 
@@ -40,8 +48,6 @@ struct Draft {
     after_foreign: bool,
     in_straight_quotes: bool,
     in_title: bool,
-    /// The gaps that only a space made a pause.
-    spaced: Vec<usize>,
     han: usize,
     words: usize,
     syllables: usize,
@@ -58,8 +64,8 @@ pub struct Builder {
     pub record: Option<Arc<Record>>,
     /// The main text is a heading, so only its notes are wanted.
     pub in_heading: bool,
-    /// A ○ begins a new section, and is not only a pause.
-    pub circles_part: bool,
+    /// The characters of main text since the source last had a stop, if it has had one.
+    since_stop: Option<usize>,
 }
 
 impl Builder {
@@ -73,7 +79,7 @@ impl Builder {
             style,
             record: None,
             in_heading: false,
-            circles_part: false,
+            since_stop: None,
         }
     }
 
@@ -82,16 +88,20 @@ impl Builder {
     }
 
     pub fn unit(&mut self, unit: Unit, mut span: Range<usize>) {
+        if !self.in_note() {
+            self.since_stop = self.since_stop.map(|count| count + 1);
+        }
         let draft = self.top();
-        let index = draft.passage.text.len();
+        let text = &mut draft.passage.text;
+        let (index, c) = (text.len(), if let Unit::Han(c) = unit { c } else { UNKNOWN });
         let is_foreign = !matches!(unit, Unit::Han(_) | Unit::StandIn);
         let (after_space, after_foreign) = (take(&mut draft.after_space), draft.after_foreign);
-        if let Some(gap) = draft.passage.text.gaps.last_mut() {
+        if let Some(gap) = text.gaps.last_mut() {
             if is_foreign && after_foreign {
                 *gap = Gap::Settled;
             } else if after_space && !is_foreign && !after_foreign && *gap == Gap::Free {
-                *gap = Gap::Pause;
-                draft.spaced.push(index - 1);
+                let is_honorific = is_respected(c) || asks_respect(text.chars[index - 1]);
+                *gap = Gap::Hint(if is_honorific { Cue::Honorific } else { Cue::Space });
             }
         }
         draft.after_foreign = is_foreign;
@@ -107,7 +117,7 @@ impl Builder {
         if let Some(wrapper) = draft.wrapper.take().filter(|wrapper| wrapper.end == span.start) {
             span.start = wrapper.start;
         }
-        draft.passage.text.push(if let Unit::Han(c) = unit { c } else { UNKNOWN }, marks);
+        draft.passage.text.push(c, marks);
         draft.passage.spans.push(span);
         if index + 1 >= pieces::TOO_LONG && self.cuts {
             self.cut();
@@ -115,6 +125,9 @@ impl Builder {
     }
 
     pub fn mark(&mut self, mark: Mark, written: char, span: Range<usize>) {
+        if matches!(mark, Mark::Stop(_)) && !self.in_note() {
+            self.since_stop = Some(0);
+        }
         let draft = self.top();
         draft.in_title = mark == Mark::OpenTitle || (draft.in_title && mark != Mark::CloseTitle);
         let passage = &mut draft.passage;
@@ -174,11 +187,25 @@ impl Builder {
         self.top().after_space = true;
     }
 
-    /// Says what the gap after the last character is, unless it is settled already.
+    /// Says what the gap after the last character is, unless something surer has been said of it.
     pub fn gap(&mut self, gap: Gap) {
-        if let Some(last) = self.top().passage.text.gaps.last_mut().filter(|last| **last != Gap::Settled) {
+        let certainty = |gap: Gap| match gap {
+            Gap::Free => 0,
+            Gap::Hint(Cue::Note) => 1,
+            Gap::Hint(_) => 2 + u8::from(gap.suggests_paragraph()),
+            Gap::Pause => 4,
+            Gap::Settled => 5,
+        };
+        if let Some(last) =
+            self.top().passage.text.gaps.last_mut().filter(|last| certainty(**last) < certainty(gap))
+        {
             *last = gap;
         }
+    }
+
+    /// Whether the innermost text has no character yet.
+    pub fn is_at_start(&mut self) -> bool {
+        self.top().passage.text.is_empty()
     }
 
     /// The end of an element of a JSON array. Inside a note, it falls anywhere.
@@ -214,6 +241,10 @@ impl Builder {
         }
         let note = self.drafts.pop().expect("the note was found above");
         self.top().after_space = false;
+        // A small 臣 or a personal name stands anywhere, but a comment mostly follows a clause.
+        if note.han >= SHORTEST_COMMENT {
+            self.gap(Gap::Hint(Cue::Note));
+        }
         self.finish(note, true);
     }
 
@@ -264,13 +295,12 @@ impl Builder {
         if is_foreign || (self.in_heading && (!is_note || length <= HEADING_NOTE)) {
             return;
         }
-        // Spaces between nearly all the characters are the typist's habit, not pauses.
-        if draft.spaced.len() >= 3 && draft.spaced.len() * 5 > length * 2 {
-            draft.spaced.iter().for_each(|&index| passage.text.gaps[index] = Gap::Free);
-        }
-        // A small 臣 or a variant reading of one character is no sentence.
-        if is_note && length == 1 {
-            passage.text.gaps[0] = Gap::Settled;
+        spaces::resolve(&mut passage.text);
+        if is_note && notes::is_label(&passage.text, self.since_stop.is_some_and(|count| count < PUNCTUATED))
+        {
+            passage.text.gaps.fill(Gap::Settled);
+        } else if is_note {
+            notes::settle_spellings(&mut passage.text);
         }
         passage.loose.extend(draft.openers);
         passage.loose.iter_mut().for_each(|loose| loose.index = loose.index.min(length - 1));
@@ -300,7 +330,6 @@ impl Builder {
         rest.passage.spans = whole.spans[from..].to_vec();
         let kept = whole.placed.iter().filter(|placed| placed.index >= from);
         rest.passage.placed = kept.map(|p| PlacedMark { index: p.index - from, ..p.clone() }).collect();
-        rest.spaced = front.spaced.iter().filter_map(|index| index.checked_sub(from)).collect();
         rest.han = text.chars.iter().filter(|&&c| c != UNKNOWN).count();
         rest.words = front.words * text.len() / length;
         rest.syllables = front.syllables * text.len() / length;
@@ -313,7 +342,6 @@ impl Builder {
         piece.text.gaps.truncate(end);
         piece.text.context.1 = CONTEXT;
         piece.spans.truncate(end);
-        front.spaced.retain(|&index| index < end);
         self.finish(front, false);
     }
 

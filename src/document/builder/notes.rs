@@ -1,0 +1,29 @@
+//! Notes that are no sentences: names, dates and spellings of sounds.
+
+use crate::document::glyphs::is_numeral;
+use crate::text::{Gap, Text, UNKNOWN};
+
+/// The longest note that is taken for a name, in bare text and where an editor has left it without a stop.
+const LONGEST_NAME: usize = 5;
+const LONGEST_LABEL: usize = 12;
+
+/// Whether the note is a name, a date or the like, which gains no mark.
+pub fn is_label(note: &Text, in_punctuated_text: bool) -> bool {
+    let chars = &note.chars[..];
+    let is_sentence = chars.contains(&'曰') || chars.last().is_some_and(|&c| "也矣乎哉焉耳".contains(c));
+    let is_figure = |c: char| is_numeral(c) || c == UNKNOWN;
+    let is_date = chars.iter().all(|&c| is_figure(c) || "公元西前後后約约年月日至".contains(c))
+        || matches!(chars, [.., number, '年' | '月' | '日'] if is_figure(*number) || *number == '元');
+    let longest = if in_punctuated_text || is_date { LONGEST_LABEL } else { LONGEST_NAME };
+    chars.len() == 1
+        || (chars.len() <= longest && !is_sentence && note.marks.iter().all(|m| m.stop.is_none()))
+}
+
+/// Keeps whole a fanqie spelling, such as 七小反, at the start or the end of a note.
+pub fn settle_spellings(note: &mut Text) {
+    for last in [2, note.len().saturating_sub(1).max(2)] {
+        if matches!(note.chars.get(last), Some('反' | '切' | '翻')) {
+            note.gaps[last - 2..last].fill(Gap::Settled);
+        }
+    }
+}
