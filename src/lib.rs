@@ -13,14 +13,14 @@ pub mod cli;
 pub mod decode;
 pub mod document;
 #[cfg(feature = "eval")]
-pub mod eval;
+mod eval;
 pub mod kernel;
 pub mod model;
 pub mod output;
 pub mod proofread;
 pub mod punctuator;
 #[cfg(feature = "serve")]
-pub mod serve;
+mod serve;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod train;

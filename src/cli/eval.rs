@@ -2,34 +2,32 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::document::ReadOptions;
-use crate::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};
-use crate::model::Model;
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::model_args;
+use super::advice::explain;
 use super::read_args::ReadArgs;
+use super::{Status, destination, model_args};
+use crate::Punctuator;
+use crate::document::ReadOptions;
+use crate::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};
 
 /// How many of a tool's changes to the characters are listed on standard error.
 const CHANGES_SHOWN: usize = 5;
-use super::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   judou eval gold.txt
   judou eval testsets/ --report report/
-  judou eval gold.txt --model builtin --model runs/mine
+  judou eval gold.txt --model best --model runs/mine
   judou eval gold.txt --predicted other-tool.txt")]
-#[command(mut_arg("lines", |lines| lines.default_value("paragraph")))]
 pub struct Args {
     /// Punctuated files or folders
     #[arg(required = true)]
     gold: Vec<PathBuf>,
-    /// A model file, a training folder or hf:OWNER/NAME[@REVISION]; may be repeated [default: builtin]
+    /// best, fast, a model file, a training folder or hf:OWNER/NAME[@REVISION]; may be repeated [default: builtin]
     #[arg(long)]
     model: Vec<String>,
     /// A language model that rescores each model, as in `judou tag`
@@ -69,8 +67,9 @@ pub fn run(mut args: Args) -> anyhow::Result<Status> {
         args.model.push("builtin".into());
     }
     let options = args.read.options();
-    let (mut gold, errors) = Gold::read(&args.gold, &options);
-    errors.iter().for_each(|error| note!("judou: {error}"));
+    let found = destination::find_inputs(&args.gold, args.report.as_deref())?;
+    let (mut gold, errors) = Gold::read(found, &args.gold, &options);
+    errors.iter().for_each(|error| note!("judou: {}", explain(error)));
     if gold.characters() == 0 {
         if errors.is_empty() {
             bail!("found no text to score against in {}", args.gold[0].display());
@@ -107,15 +106,15 @@ fn systems(args: &Args, gold: &Gold, options: &ReadOptions) -> anyhow::Result<Ve
         .with_style(ProgressStyle::with_template("scoring {bar:30} {percent}%, {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
     let score =
-        |(name, model): (String, _)| System::from_model(&name, model, gold, |done| bar.inc(done as u64));
+        |(name, model): (String, _)| System::from_model(&name, &model, gold, |done| bar.inc(done as u64));
     let scored = models.into_iter().map(score);
     Ok(scored.chain(outputs.into_iter().map(Ok)).collect::<Result<_, _>>()?)
 }
 
 /// A model, with the name that it has in the tables.
-fn load(name: &str, lm: Option<&str>) -> anyhow::Result<(String, Arc<dyn Model>)> {
+fn load(name: &str, lm: Option<&str>) -> anyhow::Result<(String, Punctuator)> {
     let label = lm.map_or_else(|| name.into(), |lm| format!("{name} + {lm}"));
-    Ok((label, model_args::load(name, lm)?))
+    Ok((label, Punctuator::new(model_args::load(name, lm)?)))
 }
 
 fn list_changes(evaluation: &Evaluation) {

@@ -23,7 +23,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub(crate) use edit::splice;
+pub(crate) use edit::{Edit, splice};
 pub use files::{Found, FoundFile, find_files};
 pub use form::{Encoding, Form, Lines, ReadOptions};
 pub use passage::{Insertion, Passage, PlacedMark, Record};

@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::Error;
-use super::passage::Passage;
+use super::error::Error;
 use super::tally::Rules;
-use crate::document::{self, ReadOptions};
+use super::transcript::Transcript;
+use crate::document::{Found, ReadOptions};
 
 /// What gets a row of scores of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Grouping {
     /// Each file
     #[default]
@@ -28,7 +27,7 @@ pub struct Gold {
     pub rules: Rules,
     pub grouping: Grouping,
     pub(super) files: Vec<File>,
-    pub(super) passages: Vec<Passage>,
+    pub(super) passages: Vec<Transcript>,
 }
 
 pub(super) struct File {
@@ -39,17 +38,16 @@ pub(super) struct File {
 }
 
 impl Gold {
-    /// Reads files and folders. The errors are those of the files that had to be left out.
-    pub fn read(paths: &[PathBuf], options: &ReadOptions) -> (Self, Vec<Error>) {
-        let mut found = document::find_files(paths);
+    /// Reads what was `found` under `paths`. The errors are those of the files that had to be left out.
+    pub fn read(mut found: Found, paths: &[PathBuf], options: &ReadOptions) -> (Self, Vec<Error>) {
         let mut seen = HashSet::new();
         found.files.retain(|file| seen.insert(file.path.canonicalize().unwrap_or(file.path.clone())));
         let mut errors: Vec<Error> = found.errors.into_iter().map(Error::from).collect();
         let contents: Vec<_> =
-            found.files.par_iter().map(|file| Passage::read_all(&file.path, options)).collect();
+            found.files.par_iter().map(|file| Transcript::read_all(&file.path, options)).collect();
 
         let mut gold = Self::default();
-        let has_stop = |passage: &Passage| passage.punctuation.gaps.iter().any(|gap| gap.stop.is_some());
+        let has_stop = |passage: &Transcript| passage.punctuation.gaps.iter().any(|gap| gap.stop.is_some());
         for (file, content) in found.files.into_iter().zip(contents) {
             match content {
                 Ok(passages) if passages.iter().any(has_stop) => {
@@ -70,7 +68,7 @@ impl Gold {
     }
 
     pub fn characters(&self) -> usize {
-        self.passages.iter().map(|passage| passage.chars.len()).sum()
+        self.passages.iter().map(|passage| passage.text.len()).sum()
     }
 
     pub(super) fn file_of(&self, passage: usize) -> &File {

@@ -184,7 +184,7 @@ impl Group {
             name: name.into(),
             systems: systems.iter().map(measure).collect(),
             passages: passages.len(),
-            characters: passages.iter().map(|&p| gold.passages[p].chars.len()).sum(),
+            characters: passages.iter().map(|&p| gold.passages[p].text.len()).sum(),
         }
     }
 }

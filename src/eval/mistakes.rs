@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::answer::Answer;
 use super::gap::GapMarks;
 use super::gold::Gold;
-use super::passage::Passage;
-use super::system::{Answer, System};
+use super::system::System;
 use super::tally::Rules;
+use super::transcript::Transcript;
 use crate::text::Stop;
 
 /// How many characters are shown on each side.
@@ -66,7 +67,7 @@ pub(super) fn worst_first<'a>(gold: &'a Gold, system: &'a System) -> impl Iterat
         let changed = |index| Place { passage, kind: Kind::Changed, index, gold_probability: None };
         places.extend((0..answer.changes.len()).map(changed));
         for (index, pair) in truth.punctuation.gaps.iter().zip(&answer.punctuation.gaps).enumerate() {
-            if let Some(kind) = difference(pair, rules, rules.counts(index, truth.chars.len())) {
+            if let Some(kind) = difference(pair, rules, rules.counts(index, truth.text.len())) {
                 let known = answer.gold_probabilities.get(index.wrapping_sub(1)).copied();
                 places.push(Place {
                     passage,
@@ -99,14 +100,14 @@ fn difference((gold, predicted): (&GapMarks, &GapMarks), rules: Rules, stop_coun
 }
 
 impl Place {
-    fn in_context<'a>(&self, file: &'a str, truth: &Passage, answer: &Answer) -> Mistake<'a> {
+    fn in_context<'a>(&self, file: &'a str, truth: &Transcript, answer: &Answer) -> Mistake<'a> {
         // Gap `i` is token `2i` and character `i` is token `2i + 1`.
         let show = |tokens: Range<usize>| {
             let mut text = String::new();
-            for token in tokens.start..tokens.end.min(2 * truth.chars.len() + 1) {
+            for token in tokens.start..tokens.end.min(2 * truth.text.len() + 1) {
                 match token % 2 {
                     0 => text.extend(truth.punctuation.gaps[token / 2].glyphs()),
-                    _ => text.push(truth.chars[token / 2]),
+                    _ => text.push(truth.text.chars[token / 2]),
                 }
             }
             text

@@ -2,25 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::Error;
-use super::align::align;
+use super::answer::Answer;
+use super::error::Error;
 use super::gold::{File, Gold};
-use super::passage::Passage;
-use super::punctuation::Punctuation;
-use super::system::{Answer, System};
+use super::system::System;
+use super::transcript::Transcript;
+use super::transfer::transfer;
 use crate::document::{self, ReadOptions};
-use crate::text::Fold;
-
-/// Aligning takes quadratic time in a long passage that was much altered, so it is given up after this.
-const PATIENCE: Duration = Duration::from_secs(5);
 
 impl System {
-    /// Reads a file that has the gold text's passages in order, or a folder that has a file of the
-    /// same name for each gold file. Marks are scored even where characters were changed.
+    /// Reads a file that has all the gold text, or a folder that has a file of the same name for each
+    /// gold file. Marks are scored even where paragraphs or characters were changed.
     pub fn from_output(path: &Path, gold: &Gold, options: &ReadOptions) -> Result<Self, Error> {
         let answers = if path.is_dir() {
             let files = gold.files.par_iter().zip(counterparts(path, gold)?);
@@ -56,29 +51,9 @@ fn counterparts(folder: &Path, gold: &Gold) -> Result<Vec<PathBuf>, Error> {
     gold.files.iter().map(find).collect()
 }
 
-fn read_answers(path: &Path, gold: &[Passage], options: &ReadOptions) -> Result<Vec<Answer>, Error> {
-    let mismatch = |reason| Error::Mismatch { path: path.into(), reason };
-    let written = Passage::read_all(path, options)?;
-    if written.len() != gold.len() {
-        let first = written.iter().zip(gold).find(|(written, gold)| written.chars != gold.chars);
-        let place =
-            first.map(|(written, _)| format!("; they first differ at its line {}", written.line_at(0)));
-        let (found, wanted, place) = (written.len(), gold.len(), place.unwrap_or_default());
-        return Err(mismatch(format!("it has {found} passages, not {wanted}{place}")));
-    }
-
-    let answer = |(written, gold): (&Passage, &Passage)| {
-        let Punctuation { gaps, malformed } = &written.punctuation;
-        let fold = |c| Fold::standard().apply(c);
-        let aligned = align(&gold.chars, &written.chars, gaps, fold, Instant::now() + PATIENCE)
-            .ok_or_else(|| mismatch(format!("line {} is too much altered to align", written.line_at(0))))?;
-        let punctuation = Punctuation { gaps: aligned.gaps, malformed: *malformed };
-        Ok((Answer { punctuation, changes: aligned.changes, ..Answer::default() }, aligned.kept))
-    };
-    let (answers, kept): (Vec<_>, Vec<_>) =
-        written.par_iter().zip(gold).map(answer).collect::<Result<_, Error>>()?;
-    if 2 * kept.iter().sum::<usize>() < gold.iter().map(|passage| passage.chars.len()).sum() {
-        return Err(mismatch("most of its characters are different".into()));
-    }
-    Ok(answers)
+fn read_answers(path: &Path, gold: &[Transcript], options: &ReadOptions) -> Result<Vec<Answer>, Error> {
+    transfer(gold, &Transcript::read_all(path, options)?).ok_or_else(|| Error::Mismatch {
+        path: path.into(),
+        reason: "most of its characters are different".into(),
+    })
 }

@@ -1,6 +1,8 @@
 //! A passage's punctuation as written, glyph by glyph.
 
 use super::gap::GapMarks;
+use crate::document::PlacedMark;
+use crate::proofread::written::Written;
 use crate::text::{Mark, Marks, QuoteStyle};
 
 /// The marks in every gap of one passage.
@@ -14,26 +16,28 @@ pub(super) struct Punctuation {
 impl Punctuation {
     /// The punctuation that `marks` make when they are written out.
     pub fn of(marks: &[Marks]) -> Self {
-        Self::written(marks, |_| "")
-    }
-
-    /// [`Marks`] know neither a quotation mark's level nor a doubled stop, so `source(gap)`, the
-    /// run of marks that the file has there, is preferred unless it misses some of them.
-    pub fn written<'a>(marks: &[Marks], source: impl Fn(usize) -> &'a str) -> Self {
-        let mut punctuation = Self { gaps: Vec::with_capacity(marks.len() + 1), malformed: false };
-        let (mut depth, mut open, mut implied) = (0, Vec::new(), String::new());
-        for gap in 0..=marks.len() {
+        let mut depth = 0;
+        Self::from_gaps((0..=marks.len()).map(|gap| {
             let left = gap.checked_sub(1).map_or_else(Marks::default, |i| marks[i]);
             let right = marks.get(gap).copied().unwrap_or_default();
-            implied.clear();
-            if (left, right) != Default::default() {
-                let both = left.after().chain(right.before());
-                implied.extend(both.map(|mark| mark.glyph(QuoteStyle::Curly, &mut depth)));
-            }
-            let run = source(gap);
-            let is_whole = run.chars().count() >= implied.chars().count();
-            punctuation.push(if is_whole { run } else { &implied }, &mut open);
-        }
+            left.after().chain(right.before()).map(|mark| mark.glyph(QuoteStyle::Curly, &mut depth)).collect()
+        }))
+    }
+
+    /// That of a file. Unlike [`Marks`], it knows each quotation mark's level, and doubled stops.
+    pub fn written(written: &Written) -> Self {
+        let full_width = |placed: &PlacedMark| match Mark::from_char(placed.written) {
+            Some(_) => placed.written,
+            None => placed.mark.glyph(QuoteStyle::Curly, &mut 0),
+        };
+        Self::from_gaps(
+            (0..=written.passage.text.len()).map(|gap| written.in_gap(gap).map(full_width).collect()),
+        )
+    }
+
+    fn from_gaps(gaps: impl Iterator<Item = String>) -> Self {
+        let (mut punctuation, mut open) = (Self::default(), Vec::new());
+        gaps.for_each(|glyphs| punctuation.push(&glyphs, &mut open));
         punctuation.malformed |= !open.is_empty();
         punctuation
     }

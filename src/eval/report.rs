@@ -5,10 +5,12 @@ use std::path::Path;
 
 use minijinja::{Environment, Value, context};
 
+use super::error::Error;
+use super::evaluation::Evaluation;
 use super::metrics::{Class, Figures, View};
 use super::mistakes::{Kind, Mistake};
+use super::svg;
 use super::tables::{self, Table};
-use super::{Error, Evaluation, svg};
 use crate::output::{AtomicFile, inert};
 
 /// How many of a system's mistakes the page shows in each list.

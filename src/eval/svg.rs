@@ -20,12 +20,6 @@ const CELL: (f64, f64) = (62.0, 42.0);
 const HEAT_MAP: (f64, f64) = (584.0, 440.0);
 
 /// Draws named series of `(x, y)` on linear axes. Points that are not finite are left out.
-///
-/// ```
-/// let loss = vec![(0.0, 2.1), (100.0, 0.6), (200.0, 0.4)];
-/// let svg = judou::eval::svg::line_chart("Learning curve", "step", "loss", &[("training", loss)]);
-/// assert!(svg.starts_with("<svg"));
-/// ```
 pub fn line_chart(title: &str, x_title: &str, y_title: &str, series: &[(&str, Vec<(f64, f64)>)]) -> String {
     let finite = |&&(x, y): &&(f64, f64)| x.is_finite() && y.is_finite();
     let all = || series.iter().flat_map(|(_, points)| points).filter(finite);
@@ -152,4 +146,29 @@ fn picture(title: &str, width: f64, height: f64, body: &str) -> String {
          text-anchor=\"middle\" fill=\"#222\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{title}{body}</svg>\n"
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::line_chart;
+
+    fn texts(svg: &str) -> Vec<&str> {
+        svg.split("<text ").skip(1).map(|rest| rest.split(['>', '<']).nth(1).unwrap()).collect()
+    }
+
+    #[test]
+    fn a_chart_has_round_ticks_titles_and_a_legend() {
+        let svg = line_chart("Loss", "step", "nats", &[("a<b", vec![(0.0, 0.92), (2900.0, 0.41)])]);
+        let expected = "Loss step nats 0 500 1000 1500 2000 2500 3000 0.4 0.5 0.6 0.7 0.8 0.9 1.0 a&lt;b";
+        assert_eq!(texts(&svg).join(" "), expected);
+    }
+
+    #[test]
+    fn a_chart_survives_empty_flat_and_broken_series() {
+        let broken = vec![(0.0, f64::NAN), (1.0, 2.0), (f64::INFINITY, 1.0)];
+        for points in [vec![], vec![(0.0, 0.0)], vec![(1.0, 5.0), (2.0, 5.0)], broken] {
+            let svg = line_chart("", "", "", &[("", points)]);
+            assert!(texts(&svg).len() > 8 && !svg.contains("NaN") && !svg.contains("inf"), "{svg}");
+        }
+    }
 }

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::confusion::{Confusion, Matches, mean_f1};
 use super::gap::GapMarks;
-use super::punctuation::Punctuation;
-use crate::text::{Marks, Stop};
+use crate::text::Stop;
+#[cfg(feature = "train")]
+use {super::punctuation::Punctuation, crate::text::Marks};
 
 /// A stop enters `macro7` when the gold text has it this often.
 const COMMON: u64 = 20;
@@ -33,17 +34,6 @@ impl Rules {
 }
 
 /// Agreement between gold and predicted marks, summed over passages. Scores are percentages.
-///
-/// ```
-/// use judou::eval::{Rules, Tally};
-/// use judou::text::Text;
-///
-/// let gold = Text::parse("床前明月光，疑是地上霜。舉頭望明月，低頭思故鄉。");
-/// let predicted = Text::parse("床前明月光，疑是地上霜，舉頭望明月，低頭思故鄉。");
-/// let mut tally = Tally::default();
-/// tally.add(&gold.marks, &predicted.marks, Rules::default());
-/// assert_eq!((tally.break_f1(), tally.mark_f1().round()), (100.0, 67.0));
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// By [`Stop::class`].
@@ -57,6 +47,7 @@ impl Tally {
     ///
     /// # Panics
     /// If the two differ in length.
+    #[cfg(feature = "train")]
     pub fn add(&mut self, gold: &[Marks], predicted: &[Marks], rules: Rules) {
         assert_eq!(gold.len(), predicted.len(), "both sides mark the same characters");
         self.add_gaps(&Punctuation::of(gold).gaps, &Punctuation::of(predicted).gaps, rules);

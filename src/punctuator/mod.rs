@@ -60,6 +60,11 @@ impl Punctuator {
         Self { model, marks, existing, quotes, forbidden, words, options, cancel: None }
     }
 
+    #[cfg(feature = "serve")]
+    pub(crate) fn with_model(self, model: Arc<dyn Model>) -> Self {
+        Self { model, ..self }
+    }
+
     pub fn model(&self) -> &Arc<dyn Model> {
         &self.model
     }

@@ -6,91 +6,54 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::State;
 use axum::routing::{get, post};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::guard::read_body;
-use super::refusal::{Answer, Refusal, json, parse};
-use super::{App, lanes};
-use crate::decode::MarkSet;
-use crate::document::{Document, Form, Lines, ReadOptions};
-use crate::model::Model;
-use crate::proofread::check::{Checker, DEFAULT_THRESHOLD, Remark};
-use crate::punctuator::Punctuator;
+use super::app::App;
+use super::refusal::{Answer, Refusal, json};
+use super::request::{Fields, TagRequest};
+use super::workers::SMALL;
+use crate::Punctuator;
+use crate::proofread::check::{Checker, Finding};
 
 pub(super) fn routes() -> Router<Arc<App>> {
+    let call = |job: fn(Punctuator, &[u8]) -> Answer| {
+        post(move |State(app): State<Arc<App>>, body: Body| async move { app.answer(body, job).await })
+    };
     Router::new()
         .route("/v1/tag", post(tag))
-        .route("/v1/check", post(check))
-        .route("/v1/info", get(async |State(app): State<Arc<App>>| json(app.model.info())))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TagRequest {
-    pub text: String,
-    #[serde(default)]
-    marks: MarkSet,
-    #[serde(default)]
-    lines: Lines,
-    form: Option<Form>,
-    field: Option<String>,
-}
-
-impl TagRequest {
-    /// Everything but the text.
-    pub fn settings(&self) -> impl PartialEq + use<> {
-        (self.marks, self.lines, self.form, self.field.clone())
-    }
-
-    pub fn punctuator(&self, model: &Arc<dyn Model>) -> Punctuator {
-        let options =
-            ReadOptions { lines: self.lines, form: self.form, field: self.field.clone(), encoding: None };
-        Punctuator::new(model.clone()).with_marks(self.marks).with_options(options)
-    }
+        .route("/v1/check", call(check))
+        .route("/v1/info", get(async |State(app): State<Arc<App>>| json(app.punctuator.model().info())))
 }
 
 async fn tag(State(app): State<Arc<App>>, body: Body) -> Answer {
-    let body = read_body(body, app.max_request_mib).await?;
-    if body.len() <= lanes::SMALL {
-        return app.lanes.tag(parse(&body)?).await;
+    let mut upload = app.upload(body, 1);
+    if upload.read(SMALL).await? {
+        return app.workers.tag(TagRequest::parse(&upload.bytes)?).await;
     }
-    let model = app.model.clone();
-    let job = move |body: &[u8]| {
-        let request: TagRequest = parse(body)?;
-        json(&request.punctuator(&model).annotate(&request.text)?)
+    let job = |punctuator: Punctuator, body: &[u8]| {
+        let TagRequest { text, options } = TagRequest::parse(body)?;
+        json(&options.apply(punctuator)?.annotate(&text)?)
     };
-    app.lanes.run(body, job).await
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CheckRequest {
-    text: String,
-    threshold: Option<f32>,
-    #[serde(default)]
-    lines: Lines,
-    form: Option<Form>,
-    field: Option<String>,
+    app.answer_upload(upload, job).await
 }
 
 #[derive(Serialize)]
 struct Findings {
-    findings: Vec<Remark>,
+    findings: Vec<Finding>,
 }
 
-async fn check(State(app): State<Arc<App>>, body: Body) -> Answer {
-    let checker = Checker::new(app.model.clone());
-    let job = move |body: &[u8]| {
-        let CheckRequest { text, threshold, lines, form, field } = parse(body)?;
-        let threshold = threshold.unwrap_or(DEFAULT_THRESHOLD);
-        if !(0.0..=1.0).contains(&threshold) {
-            return Err(Refusal::bad_request("threshold must be from 0 to 1"));
-        }
-        let document =
-            Document::read(text.as_bytes(), None, &ReadOptions { lines, form, field, encoding: None })?;
-        json(&Findings {
-            findings: checker.with_threshold(threshold).check_documents(&[&document])?.remove(0),
-        })
-    };
-    app.lanes.run(read_body(body, app.max_request_mib).await?, job).await
+fn check(punctuator: Punctuator, body: &[u8]) -> Answer {
+    let mut fields = Fields::parse(body)?;
+    let (text, against): (String, Option<String>) = (fields.take("text")?, fields.take("against")?);
+    let (threshold, fix): (Option<f32>, Option<bool>) = (fields.take("threshold")?, fields.take("fix")?);
+    let mut checker = Checker::new(fields.into_options()?.apply(punctuator)?);
+    if let Some(threshold) = threshold {
+        checker = checker.with_threshold(threshold)?;
+    }
+    match (against, fix.unwrap_or(false)) {
+        (None, false) => json(&Findings { findings: checker.check(&text)? }),
+        (None, true) => json(&checker.fix(&text)?),
+        (Some(other), false) => json(&checker.compare(&text, &other)?),
+        (Some(_), true) => Err(Refusal::bad_request("`fix` and `against` cannot go together")),
+    }
 }

@@ -1,11 +1,8 @@
-//! Who may ask, and how much.
+//! Who may ask.
 
-use std::future::poll_fn;
 use std::net::IpAddr;
-use std::pin::Pin;
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -23,36 +20,47 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(mut names: Vec<String>, listens_on: IpAddr) -> Self {
-        names.push("localhost".into());
-        Self { names, listens_on }
+    /// A name may come with a port, or as a whole address such as `https://desk.example/`.
+    pub fn new(names: &[String], listens_on: IpAddr) -> Self {
+        let bare = |name: &String| site_of(name).unwrap_or(name).trim_end_matches('/').to_owned();
+        Self { names: names.iter().map(bare).collect(), listens_on }
+    }
+
+    fn is_named(&self, site: &Authority) -> bool {
+        let is = |name: &String| {
+            name.eq_ignore_ascii_case(site.host()) || name.eq_ignore_ascii_case(site.as_str())
+        };
+        self.names.iter().any(is)
     }
 
     /// A foreign name may have been pointed at this machine by its owner. An address cannot be.
-    fn knows(&self, host: &str) -> bool {
-        let Ok(authority) = host.parse::<Authority>() else { return false };
-        let name = authority.host();
-        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+    fn knows(&self, host: &Authority) -> bool {
+        let address = host.host().trim_matches(['[', ']']).parse::<IpAddr>();
         address.is_ok_and(|address| address.is_loopback() || !self.listens_on.is_loopback())
-            || self
-                .names
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name) || known.eq_ignore_ascii_case(host))
+            || host.host().eq_ignore_ascii_case("localhost")
+            || self.is_named(host)
     }
 
     fn objection(&self, headers: &HeaderMap) -> Option<String> {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let host = text(header::HOST).unwrap_or_default();
-        if !self.knows(host) {
+        if !host.parse().is_ok_and(|host| self.knows(&host)) {
             return Some(format!(
                 "{host:?} is not a name of this server; use localhost, or add it with --allow-host"
             ));
         }
-        let is_own =
-            |origin: &str| origin.split_once("://").is_some_and(|(_, site)| site.eq_ignore_ascii_case(host));
-        let foreign = text(header::ORIGIN).filter(|origin| !is_own(origin))?;
+        // A proxy may put its own target in `Host`, while the page keeps the name that the user knows.
+        let is_own = |site: &str| {
+            site.eq_ignore_ascii_case(host) || site.parse().is_ok_and(|site| self.is_named(&site))
+        };
+        let foreign = text(header::ORIGIN).filter(|origin| !site_of(origin).is_some_and(is_own))?;
         Some(format!("pages from {foreign:?} may not use this server"))
     }
+}
+
+/// The host and port of an origin.
+fn site_of(origin: &str) -> Option<&str> {
+    Some(origin.split_once("://")?.1)
 }
 
 pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Answer {
@@ -64,24 +72,4 @@ pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     Ok(response)
-}
-
-/// The bytes of a request of at most `max_mib` MiB.
-pub async fn read_body(mut body: Body, max_mib: usize) -> Result<Vec<u8>, Refusal> {
-    let mut bytes = Vec::new();
-    while body.size_hint().lower().saturating_add(bytes.len() as u64) <= (max_mib as u64) << 20 {
-        match next_chunk(&mut body).await {
-            Some(chunk) => bytes.extend_from_slice(&chunk.map_err(Refusal::bad_request)?),
-            None => return Ok(bytes),
-        }
-    }
-    // Most clients read no answer until they have sent everything, and would see only a broken pipe.
-    tokio::spawn(async move { while let Some(Ok(_)) = next_chunk(&mut body).await {} });
-    let message = format!("a request may have at most {max_mib} MiB; split the text, or raise --max-request");
-    Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message))
-}
-
-async fn next_chunk(body: &mut Body) -> Option<Result<Bytes, axum::Error>> {
-    let frame = poll_fn(|context| Pin::new(&mut *body).poll_frame(context)).await?;
-    Some(frame.map(|frame| frame.into_data().unwrap_or_default()))
 }

@@ -12,9 +12,9 @@ use axum::http::{Uri, header};
 use axum::routing::{get, post};
 use serde::{Deserialize, Serialize};
 
-use super::App;
-use super::guard::read_body;
+use super::app::App;
 use super::refusal::{Answer, Refusal, json, parse};
+use crate::Punctuator;
 use crate::document::{Document, Form, Lines, ReadOptions};
 use crate::proofread::editor::{blocks, rewrite, section};
 
@@ -82,23 +82,21 @@ struct Opened<'a> {
 /// A file's bytes in; its text out, punctuated and laid out.
 async fn open(State(app): State<Arc<App>>, uri: Uri, body: Body) -> Answer {
     let Query(reading) = Query::<Reading>::try_from_uri(&uri).map_err(Refusal::bad_request)?;
-    let model = app.model.clone();
-    let job = move |bytes: &[u8]| {
+    let job = move |punctuator: Punctuator, bytes: &[u8]| {
         let document = reading.read(bytes)?;
-        let mut sections = section::punctuate(&model, document.passages())?;
+        let mut sections = section::punctuate(punctuator.model(), document.passages())?;
         let blocks = blocks::lay_out(&document, &mut sections);
         json(&Opened { source: document.source(), form: document.form(), sections, blocks })
     };
-    app.lanes.run(read_body(body, app.max_request_mib).await?, job).await
+    app.answer(body, job).await
 }
 
 /// Sections with pins in; their marks and doubts out.
 async fn revise(State(app): State<Arc<App>>, body: Body) -> Answer {
-    let model = app.model.clone();
-    let job = move |body: &[u8]| {
-        json(&section::revise(&model, &parse::<Vec<_>>(body)?).map_err(Refusal::bad_request)?)
+    let job = |punctuator: Punctuator, body: &[u8]| {
+        json(&section::revise(punctuator.model(), &parse::<Vec<_>>(body)?).map_err(Refusal::bad_request)?)
     };
-    app.lanes.run(read_body(body, app.max_request_mib).await?, job).await
+    app.answer(body, job).await
 }
 
 #[derive(Deserialize)]
@@ -110,10 +108,10 @@ struct Save {
 
 /// The source and the marks that the page shows in; the finished file out.
 async fn save(State(app): State<Arc<App>>, body: Body) -> Answer {
-    let job = |body: &[u8]| {
+    let job = |_, body: &[u8]| {
         let Save { reading, source, sections } = parse(body)?;
         let document = Reading { encoding: None, ..reading }.read(source.as_bytes())?;
         json(&serde_json::json!({ "text": rewrite::rewrite(&document, &sections) }))
     };
-    app.lanes.run(read_body(body, SAVE_ALLOWANCE * app.max_request_mib).await?, job).await
+    app.answer_upload(app.upload(body, SAVE_ALLOWANCE), job).await
 }

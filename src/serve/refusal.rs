@@ -6,7 +6,8 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{document, model, punctuator};
+use crate::proofread::check;
+use crate::{document, punctuator};
 
 pub type Answer = Result<Response, Refusal>;
 
@@ -37,23 +38,33 @@ impl IntoResponse for Refusal {
     }
 }
 
-impl From<document::Error> for Refusal {
-    fn from(error: document::Error) -> Self {
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, error)
-    }
-}
-
-impl From<model::Error> for Refusal {
-    fn from(error: model::Error) -> Self {
-        Self::our_fault(error)
-    }
-}
-
 impl From<punctuator::Error> for Refusal {
     fn from(error: punctuator::Error) -> Self {
+        use punctuator::Error::{NoStopLeft, NotAMark, Read};
+        let unreadable = |message| Self::new(StatusCode::UNPROCESSABLE_ENTITY, message);
         match error {
-            punctuator::Error::Read(error) => error.into(),
+            Read(document::Error::NoField { .. }) => unreadable(format!("{error}; name one with `field`")),
+            Read(error) => unreadable(error.to_string()),
+            NotAMark(_) | NoStopLeft => Self::bad_request(format!("`never`: {error}")),
             error => Self::our_fault(error),
+        }
+    }
+}
+
+impl From<document::Error> for Refusal {
+    fn from(error: document::Error) -> Self {
+        punctuator::Error::from(error).into()
+    }
+}
+
+impl From<check::Error> for Refusal {
+    fn from(error: check::Error) -> Self {
+        match error {
+            check::Error::Punctuator(error) => error.into(),
+            check::Error::Threshold(_) => Self::bad_request(error),
+            check::Error::Unrelated | check::Error::Unpunctuated => {
+                Self::new(StatusCode::UNPROCESSABLE_ENTITY, error)
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
-//! `judou eval`, `judou info` and the `eval` module.
+//! `judou eval` and `judou info`.
 
-mod charts;
 mod info;
 mod models;
 mod outputs;

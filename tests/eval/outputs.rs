@@ -53,10 +53,21 @@ fn changed_characters_are_located_and_the_marks_still_scored() {
 }
 
 #[test]
+fn the_output_may_have_other_paragraphs() {
+    let folder = Folder::with(GOLD, PREDICTED);
+    let clean = folder.figures("--count-end");
+    for predicted in [PREDICTED.replace('\n', ""), PREDICTED.replace('，', "，\n\n")] {
+        folder.write("predicted.txt", predicted);
+        assert_eq!(folder.figures("--count-end")["scores"], clean["scores"]);
+    }
+    folder.write("predicted.txt", GOLD.replacen("子曰：「巧言令色，鮮矣仁。」\n", "", 1));
+    let stops = &folder.figures("")["two_classes"];
+    assert_eq!([&stops["confusion"][1][0], &stops["confusion"][0][1]], [2, 0]);
+}
+
+#[test]
 fn what_cannot_be_scored_is_refused_in_one_line() {
-    let folder = Folder::with(GOLD, &PREDICTED.replacen("子曰：『巧言令色，鮮矣仁。』\n", "", 1));
-    assert_has(&folder.refusal(EVAL), "it has 14 passages, not 15; they first differ at its line 2");
-    folder.write("predicted.txt", "天地玄黃，宇宙洪荒。\n".repeat(15));
+    let folder = Folder::with(GOLD, &"天地玄黃，宇宙洪荒。\n".repeat(15));
     assert_has(&folder.refusal(EVAL), "most of its characters are different");
     assert_has(&folder.refusal("eval gold.txt --predicted absent.txt"), "absent.txt");
     assert_has(&folder.refusal("eval absent.txt"), "absent.txt");

@@ -1,7 +1,5 @@
 //! Agreement with other implementations.
 
-use judou::eval::{Rules, Tally};
-use judou::text::Text;
 use serde_json::{Value, json};
 
 use crate::{Folder, GOLD, PREDICTED, score};
@@ -109,21 +107,5 @@ fn tables_agree_with_scikit_learn() {
             "averages": averages
         });
         assert_eq!(&ours, expected, "{name}");
-    }
-}
-
-#[test]
-fn a_tally_of_marks_in_memory_agrees_with_the_program() {
-    let well_formed = |text: &'static str| [0, 2, 5, 6, 11].map(|i| text.lines().nth(i).unwrap());
-    let (gold, predicted) = (well_formed(GOLD), well_formed(PREDICTED));
-    let mut sum = Tally::default();
-    for (gold, predicted) in gold.iter().zip(predicted) {
-        let mut tally = Tally::default();
-        tally.add(&Text::parse(gold).marks, &Text::parse(predicted).marks, Rules::default());
-        sum.merge(&tally);
-    }
-    let figures = Folder::with(&gold.join("\n"), &predicted.join("\n")).figures("");
-    for (name, value) in sum.scores() {
-        assert_eq!(score(&figures, name), value, "{name}");
     }
 }

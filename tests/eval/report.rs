@@ -1,8 +1,18 @@
 //! The terminal's tables and the files of `--report`.
 
+use quick_xml::events::Event;
+
 use crate::{Folder, GOLD, PREDICTED, assert_has, stdout};
 
 const EVAL: &str = "eval gold.txt --predicted predicted.txt";
+
+/// The texts of a picture, which must be well-formed XML.
+fn texts(svg: &str) -> Vec<String> {
+    let mut reader = quick_xml::Reader::from_str(svg);
+    while reader.read_event().unwrap() != Event::Eof {}
+    let contents = svg.split("<text ").skip(1).map(|rest| rest.split(['>', '<']).nth(1).unwrap());
+    contents.map(|content| html_escape::decode_html_entities(content).into()).collect()
+}
 
 #[test]
 fn the_terminal_shows_scores_classes_and_confusions() {
@@ -27,7 +37,7 @@ fn the_report_has_its_six_files() {
     let errors = folder.read("out/errors.csv");
     assert!(errors.starts_with("\u{feff}system,file,line,"));
     assert_has(&errors, "predicted.txt,gold.txt,7,4,missing,子以四教,：,,文、行、忠、信。,\n");
-    crate::charts::texts(&folder.read("out/confusion.svg"));
+    texts(&folder.read("out/confusion.svg"));
 
     let page = folder.read("out/report.html");
     for part in ["<svg", "Worst errors", "90.91", "子以四教"] {
@@ -45,7 +55,7 @@ fn names_stay_text_in_pages_pictures_and_spreadsheets() {
     folder.judou("eval =1+<i>&.txt --predicted @<u>.txt --report out").success();
     let page = folder.read("out/report.html");
     assert!(page.contains("=1+&lt;i&gt;&amp;.txt") && !page.contains("<i>") && !page.contains("<u>"));
-    assert!(crate::charts::texts(&folder.read("out/confusion.svg")).contains(&"@<u>.txt".into()));
+    assert!(texts(&folder.read("out/confusion.svg")).contains(&"@<u>.txt".into()));
     for name in ["classes", "confusion", "errors"] {
         let sheet = folder.read(&format!("out/{name}.csv"));
         assert!(sheet.lines().skip(1).all(|row| row.contains("'=1+") && row.contains("'@<u>")), "{sheet}");

@@ -1,28 +1,66 @@
-//! `/v1`, its guards and its lanes.
+//! The calls under `/v1`.
 
 use std::thread;
 
-use judou::serve::Settings;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{ByHeart, Client, LOCK, POEM, PROSE, bare};
+use crate::support::{Client, POEM, PROSE, bare, judou, judou_in};
 
 #[test]
-fn tag_takes_the_options_of_the_command_line() {
-    let client = Client::plain();
-    let answer = client.ask("/v1/tag", json!({"text": bare(PROSE)}));
-    assert_eq!(answer["text"], PROSE);
-    assert_eq!((&answer["marks"][0]["mark"], &answer["marks"][0]["byte"]), (&json!("："), &json!(9)));
-    let answer = client.ask("/v1/tag", json!({"text": bare(POEM), "marks": "breaks"}));
-    assert_eq!(answer["text"], POEM.replace('，', "。"));
+fn tag_answers_with_the_record_of_the_command_line() {
+    let client = Client::with("");
+    let record: Value = serde_json::from_str(&judou("tag --format jsonl", &bare(PROSE)).1).unwrap();
+    assert_eq!(client.ask("/v1/tag", json!({"text": bare(PROSE)})), record);
     assert_eq!(client.ask("/v1/tag", json!({"text": ""})), json!({"text": "", "marks": []}));
+    let large = format!("卷一\n{}\n{}\n", bare(POEM), bare(PROSE).repeat(700));
+    let answer = client.ask("/v1/tag", json!({"text": large, "model": "fast"}));
+    assert_eq!(answer["text"], judou("tag --model fast", &large).1);
 }
 
 #[test]
-fn check_lists_findings() {
-    let answer = Client::plain().ask("/v1/check", json!({"text": POEM.replace("光，", "，光")}));
+fn every_option_works_as_at_the_command_line() {
+    let (client, folder) = (Client::plain(), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("words.txt"), "光疑\n").unwrap();
+    let text = format!("{}\n{}\n白日依山盡。黃河入。海流。\n", bare(POEM), bare(PROSE));
+    let usual = client.ask("/v1/tag", json!({"text": text}));
+    for (flags, mut request) in [
+        ("--marks breaks", json!({"marks": "breaks"})),
+        ("--existing pauses", json!({"existing": "pauses"})),
+        ("--existing drop", json!({"existing": "drop"})),
+        ("--quotes curly", json!({"quotes": "curly"})),
+        ("--never ？：", json!({"never": "？："})),
+        ("--words words.txt", json!({"words": ["光疑"]})),
+        ("--lines wrapped", json!({"lines": "wrapped"})),
+    ] {
+        request["text"] = json!(text);
+        let answer = client.ask("/v1/tag", request);
+        assert_eq!(answer["text"], judou_in(folder.path(), &format!("tag --model fast {flags}"), &text).1);
+        assert_ne!(answer, usual, "{flags}");
+    }
+    let best = client.ask("/v1/tag", json!({"text": bare(PROSE), "model": "best"}));
+    assert_eq!(best, serde_json::from_str::<Value>(&judou("tag --format jsonl", &bare(PROSE)).1).unwrap());
+}
+
+#[test]
+fn a_string_is_plain_text_unless_a_form_is_named() {
+    let client = Client::plain();
+    let text = format!("[\"學而\"]{}", bare(POEM));
+    assert!(client.ask("/v1/tag", json!({"text": text}))["text"].as_str().unwrap().contains("霜。舉"));
+    let [bare, marked] = [&bare(POEM), POEM].map(|poem| json!({"題": "靜夜思", "詩": poem}).to_string());
+    assert_eq!(client.ask("/v1/tag", json!({"text": bare, "form": "json", "field": "詩"}))["text"], marked);
+}
+
+#[test]
+fn check_lists_fixes_and_compares() {
+    let (client, faulty) = (Client::plain(), POEM.replace("光，", "，光"));
+    let answer = client.ask("/v1/check", json!({"text": faulty}));
     let [finding] = &answer["findings"].as_array().unwrap()[..] else { panic!("{answer}") };
     assert_eq!((&finding["kind"], &finding["column"]), (&json!("misplaced"), &json!(5)));
+    assert_eq!(client.ask("/v1/check", json!({"text": faulty, "fix": true}))["text"], POEM);
+    let answer = client.ask("/v1/check", json!({"text": faulty, "against": POEM}));
+    assert_eq!((&answer["shared"], &answer["differences"][0]["prefers"]), (&json!(20), &json!("other")));
+    let answer = client.ask("/v1/check", json!({"text": POEM.replace("鄉。", "鄉！"), "never": "！"}));
+    assert_eq!(answer["findings"][0]["kind"], "style");
 }
 
 #[test]
@@ -43,6 +81,11 @@ fn bad_requests_are_told_why() {
         ("/v1/tag", r#"{"text": "", "mark": "stops"}"#, 400, "unknown field `mark`"),
         ("/v1/tag", r#"{"text": "<p>床前</q>", "form": "xml"}"#, 422, "malformed XML"),
         ("/v1/check", r#"{"text": "", "threshold": 50}"#, 400, "from 0 to 1"),
+        ("/v1/tag", r#"{"text": "", "model": "runs/mine"}"#, 400, "`best`"),
+        ("/v1/tag", r#"{"text": "", "never": "之"}"#, 400, "`never`"),
+        ("/v1/check", r#"{"text": "{\"正文\": \"床前。\"}", "form": "json"}"#, 422, "正文"),
+        ("/v1/check", r#"{"text": "床前。", "against": "白日。"}"#, 422, "nothing in common"),
+        ("/v1/check", r#"{"text": "", "against": "", "fix": true}"#, 400, "cannot go together"),
         ("/v2/tag", "", 404, "/v1/tag"),
         ("/v1/info", "", 405, "POST"),
     ] {
@@ -52,73 +95,17 @@ fn bad_requests_are_told_why() {
 }
 
 #[test]
-fn other_sites_and_foreign_names_are_refused() {
-    let client = Client::of(
-        ByHeart::new(),
-        Settings { allowed_hosts: vec!["desk.test".into()], ..Settings::default() },
-    );
-    for (headers, status) in [
-        (&[("Host", "localhost:1")][..], 200),
-        (&[("Host", "[::1]:1"), ("Origin", "http://[::1]:1")], 200),
-        (&[("Host", "DESK.test:1")], 200),
-        (&[("Origin", &client.address)], 200),
-        (&[("Host", "other.test")], 403),
-        (&[("Host", "localhost.other.test"), ("Origin", "http://localhost.other.test")], 403),
-        (&[("Origin", "https://other.test")], 403),
-        (&[("Origin", "http://127.0.0.1:1")], 403),
-        (&[("Origin", "null")], 403),
-    ] {
-        assert_eq!(client.send("/v1/tag", headers, r#"{"text": ""}"#).0, status, "{headers:?}");
-    }
-    let page = client.agent.get(&client.address).call().unwrap();
-    assert!(page.headers()["content-security-policy"].to_str().unwrap().contains("frame-ancestors 'none'"));
-}
-
-#[test]
-fn a_request_past_the_limit_gets_an_answer_that_names_it() {
-    let client = Client::of(ByHeart::new(), Settings { max_request_mib: 1, ..Settings::default() });
-    let padded = |length: usize| format!("{{\"text\":\"\"}}{}", " ".repeat(length - 11));
-    assert_eq!(client.send("/v1/tag", &[], padded(1 << 20)).0, 200);
-    let unannounced = ureq::SendBody::from_owned_reader(std::io::Cursor::new(padded(20 << 20)));
-    for (status, answer) in [
-        client.send("/v1/tag", &[], padded((1 << 20) + 1)),
-        client.send("/v1/check", &[], padded(20 << 20)),
-        client.send("/page/open", &[], unannounced),
-    ] {
-        assert!(status == 413 && answer["error"].as_str().unwrap().contains("1 MiB"), "{answer}");
-    }
-}
-
-#[test]
-fn small_requests_are_answered_while_a_large_one_runs() {
-    let model = ByHeart::new();
-    let client = Client::of(model.clone(), Settings::default());
-    thread::scope(|scope| {
-        let text = format!("{LOCK}{}\n", bare(PROSE).repeat(10)).repeat(1000);
-        let request = json!({ "text": text });
-        let large = scope.spawn(|| client.ask("/v1/tag", request));
-        drop(model.changed.wait_while(model.calls.lock().unwrap(), |calls| calls.waiting == 0));
-        assert_eq!(client.ask("/v1/tag", json!({"text": bare(POEM)}))["text"], POEM);
-        assert_eq!(client.ask("/v1/check", json!({"text": POEM}))["findings"], json!([]));
-        assert!(!large.is_finished());
-        model.calls.lock().unwrap().is_let_go = true;
-        model.changed.notify_all();
-    });
-}
-
-#[test]
 fn many_clients_each_get_their_own_answer() {
     let client = Client::plain();
-    let requests = |number: usize| {
-        for round in 0..50 {
-            let gold = [POEM, PROSE][round % 2].repeat(1 + number % 3);
-            let (request, expected) = match number % 4 {
-                0 => (json!({"text": "<p>", "form": "xml"}), json!(null)),
-                1 => (json!({"text": bare(POEM), "marks": "breaks"}), json!(POEM.replace('，', "。"))),
-                _ => (json!({"text": bare(&gold)}), json!(gold)),
-            };
-            assert_eq!(client.send("/v1/tag", &[], request.to_string()).1["text"], expected);
-        }
-    };
-    thread::scope(|scope| (0..16).for_each(|number| drop(scope.spawn(move || requests(number)))));
+    let requests = [
+        json!({"text": "<p>", "form": "xml"}),
+        json!({"text": format!("<p>{}</p>", bare(POEM)), "form": "xml"}),
+        json!({"text": bare(POEM), "marks": "breaks"}),
+        json!({"text": bare(POEM)}),
+        json!({"text": bare(PROSE)}),
+    ];
+    let send = |number: usize| client.send("/v1/tag", &[], requests[number % requests.len()].to_string());
+    let alone: Vec<_> = (0..requests.len()).map(send).collect();
+    let ask = |first: usize| (first..first + 25).for_each(|at| assert_eq!(send(at), alone[at % alone.len()]));
+    thread::scope(|scope| (0..16).for_each(|first| drop(scope.spawn(move || ask(first)))));
 }

@@ -1,70 +1,134 @@
-//! The real program, with the built-in model.
+//! `judou check` itself.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::Value;
+use tempfile::TempDir;
 
-use crate::support::{Client, POEM, PROSE, bare};
+use crate::support::{JUDOU, bare, judou, judou_in};
 
-const JUDOU: &str = env!("CARGO_BIN_EXE_judou");
 const SOUND: &str = "白日依山盡，黃河入海流。欲窮千里目，更上一層樓。";
+const FAULTY: &str = "白日依山盡，黃河入海流。欲窮千里，目更上一層樓。";
 
-fn judou(args: &[&str], input: &str) -> (i32, String, String) {
-    let output = assert_cmd::Command::new(JUDOU).args(args).write_stdin(input).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
-}
+struct Folder(TempDir);
 
-#[test]
-fn check_exits_with_1_on_a_finding_and_changes_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, faulty) = (folder.path().join("poem.txt"), SOUND.replace("目，", "，目"));
-    fs::write(&file, &faulty).unwrap();
-    let (status, listed, _) = judou(&["check", folder.path().to_str().unwrap()], "");
-    assert_eq!(status, 1);
-    assert!(listed.starts_with(&format!("{}:1:17: misplaced", file.display())), "{listed}");
-    assert_eq!(fs::read_to_string(&file).unwrap(), faulty);
-    let (status, listed, _) = judou(&["check"], SOUND);
-    assert_eq!((status, listed.as_str()), (0, ""));
-}
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, content)| folder.write(name, content));
+        folder
+    }
 
-#[test]
-fn check_names_what_it_could_not_check_and_goes_on() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.json"), "[{").unwrap();
-    fs::write(folder.path().join("b.txt"), SOUND.replace("目，", "，目")).unwrap();
-    let (status, listed, messages) = judou(&["check", folder.path().to_str().unwrap()], "");
-    assert!(status == 2 && listed.contains("b.txt:1:17") && messages.contains("a.json"), "{messages}");
-    let (status, _, messages) = judou(&["check"], &bare(SOUND));
-    assert!(status == 0 && messages.contains("20 characters in passages with no stop"), "{messages}");
-    assert!(judou(&["check", "--threshold", "50"], "").2.contains("from 0 to 1"));
-}
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
 
-struct Server(Child);
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
+    fn check(&self, line: &str) -> (i32, String, String) {
+        judou_in(self.0.path(), &format!("check --model fast {line}"), "")
     }
 }
 
 #[test]
-fn the_api_answers_on_loopback_with_the_marks_of_the_command_line() {
-    let mut server =
-        Server(Command::new(JUDOU).args(["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap());
-    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let address =
-        line.split(' ').find(|word| word.starts_with("http://127.0.0.1:")).unwrap().trim_end_matches('/');
-    let client = Client::new(address.into());
+fn check_exits_with_1_on_a_finding_and_changes_nothing() {
+    let folder = Folder::with(&[("poem.txt", FAULTY)]);
+    let (status, listed, _) = folder.check("poem.txt");
+    assert_eq!(
+        (status, &*listed),
+        (1, "poem.txt:1:17: misplaced (99%): 黃河入海流。欲窮千里[，目→目，]更上一層樓。\n")
+    );
+    assert_eq!(folder.read("poem.txt"), FAULTY);
+    let (status, listed, _) = judou("check", SOUND);
+    assert_eq!((status, &*listed), (0, ""));
+}
 
-    let record: Value = serde_json::from_str(&judou(&["tag", "--format", "jsonl"], &bare(PROSE)).1).unwrap();
-    assert_eq!(client.ask("/v1/tag", json!({"text": bare(PROSE)})), record);
-    let large = format!("卷一\n{}\n{}\n", bare(POEM), bare(PROSE).repeat(700));
-    assert_eq!(client.ask("/v1/tag", json!({"text": large}))["text"], judou(&["tag"], &large).1);
+#[test]
+fn check_names_what_it_could_not_check_and_goes_on() {
+    let folder = Folder::with(&[("a.json", "[{"), ("b.txt", FAULTY)]);
+    let (status, listed, messages) = folder.check(".");
+    assert!(status == 2 && listed.contains("b.txt:1:17") && messages.contains("a.json"), "{messages}");
+    let (status, _, messages) = judou("check", &bare(SOUND));
+    assert!(status == 0 && messages.contains("20 characters in passages with no stop"), "{messages}");
+    assert!(judou("check --threshold 50", "").2.contains("from 0 to 1"));
+}
 
-    let (status, _, messages) = judou(&["serve", "--port", address.rsplit(':').next().unwrap()], "");
-    assert!(status == 2 && messages.contains("--port"), "{messages}");
+#[test]
+fn json_in_which_nothing_is_read_is_an_error_that_names_its_fields() {
+    let record = format!(r#"{{"正文": "{FAULTY}"}}"#);
+    let folder = Folder::with(&[("a.json", &record), ("a.jsonl", &record)]);
+    for line in ["a.json", "a.jsonl", "a.json --field typo", "a.json --fix"] {
+        let (status, listed, messages) = folder.check(line);
+        assert!(status == 2 && listed.is_empty() && messages.contains("正文"), "{line}: {messages}");
+    }
+    assert_eq!(judou("check", &record).0, 2);
+    assert_eq!(folder.check("a.json --field 正文").0, 1);
+}
+
+#[test]
+fn findings_set_the_exit_status_though_nobody_reads_them() {
+    let folder = Folder::with(&[("poem.txt", FAULTY)]);
+    let closed = || Stdio::from(std::io::pipe().unwrap().1);
+    let mut command = Command::new(JUDOU);
+    command.current_dir(folder.0.path()).args(["check", "poem.txt"]).stdout(closed()).stderr(closed());
+    assert_eq!(command.status().unwrap().code(), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn file_names_stay_text_in_a_page_and_a_spreadsheet() {
+    let folder = Folder::with(&[("=<i>,.txt", FAULTY)]);
+    let page = folder.check("=<i>,.txt --format html").1;
+    assert!(page.contains("=&lt;i&gt;,.txt:1:17") && page.contains("千里<del>，目</del><ins>目，</ins>"));
+    let sheet = folder.check("=<i>,.txt --format csv").1;
+    assert!(sheet.starts_with("\u{feff}file,line,column,byte,kind,confidence,before,found,suggested,after"));
+    assert!(sheet.lines().nth(1).unwrap().starts_with("\"./=<i>,.txt\",1,17,48,misplaced,0.99"), "{sheet}");
+    let record: Value = serde_json::from_str(&folder.check("=<i>,.txt --format jsonl").1).unwrap();
+    assert_eq!((&record["file"], &record["suggested"]), (&"=<i>,.txt".into(), &"目，".into()));
+}
+
+#[test]
+fn fix_writes_as_tag_does() {
+    let (status, mended, _) = judou("check --fix", FAULTY);
+    assert_eq!((status, &*mended), (0, SOUND));
+
+    let folder = Folder::with(&[("in/a.txt", FAULTY), ("in/more/b.txt", SOUND)]);
+    let (status, listed, _) = folder.check("in --fix --out out");
+    assert!(status == 0 && listed.contains("a.txt:1:17"), "{listed}");
+    assert_eq!(
+        ["out/a.txt", "out/more/b.txt", "in/a.txt"].map(|name| folder.read(name)),
+        [SOUND, SOUND, FAULTY]
+    );
+
+    folder.write("out/a.txt", "corrected by hand");
+    let (status, _, messages) = folder.check("in --fix --out out");
+    assert!(status == 2 && messages.contains("a.txt") && messages.contains("--overwrite"), "{messages}");
+    assert_eq!(folder.read("out/a.txt"), "corrected by hand");
+    assert_eq!(folder.check("in --fix --out out --overwrite").0, 0);
+    assert_eq!(folder.read("out/a.txt"), SOUND);
+
+    assert_eq!(folder.check("in --fix --out in --overwrite").0, 2);
+    assert_eq!(folder.read("in/a.txt"), FAULTY);
+}
+
+#[test]
+fn against_lists_both_places_and_the_preference() {
+    let other = r#"{"paragraphs": ["白日依山尽，黄河入海流。", "欲穷千里目，更上一层楼。"]}"#;
+    let folder =
+        Folder::with(&[("a.txt", FAULTY), ("b.json", other), ("c.txt", SOUND), ("d.txt", "床前明月光。")]);
+    let (status, listed, _) = folder.check("a.txt --against b.json");
+    let line = "a.txt:1:17: misplaced, prefers other (99%): 黃河入海流。欲窮千里[，目→目，]更上一層樓。 (b.json:1:38)\n";
+    assert_eq!((status, &*listed), (1, line));
+    let sheet = folder.check("a.txt --against b.json --format csv").1;
+    let mut rows = csv::Reader::from_reader(sheet.as_bytes());
+    let row: std::collections::HashMap<String, String> = rows.deserialize().next().unwrap().unwrap();
+    assert_eq!([&row["prefers"], &row["other_file"]], ["other", "b.json"]);
+    assert_eq!(folder.check("c.txt --against b.json").0, 0);
+    let (status, _, messages) = folder.check("a.txt --against d.txt");
+    assert!(status == 2 && messages.contains("nothing in common"), "{messages}");
 }

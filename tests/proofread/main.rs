@@ -1,6 +1,10 @@
-//! `judou check`, `judou serve` and the calls behind the page. The page itself is tested in `tests/browser`.
+//! `judou check`, the library behind it, and the JSON API.
 
 mod api;
+mod by_heart;
 mod check;
 mod command;
+mod compare;
+mod rules;
+mod server;
 mod support;

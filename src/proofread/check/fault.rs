@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::model::Scores;
-use crate::text::{Gap, Mark, Stop, Text};
+use crate::punctuator::Punctuator;
+use crate::text::{Cue, Gap, Mark, Stop, Text};
 
 /// Before reading, an edition is taken to drop, add and move one stop in a hundred each.
 const SLIP_RATE: f32 = 0.01;
@@ -11,8 +12,16 @@ const SLIP_RATE: f32 = 0.01;
 const KIND_SLIP_RATE: f32 = 0.001;
 /// Classical Chinese has about one stop to four empty gaps.
 const STOPS_PER_EMPTY_GAP: f32 = 0.25;
+/// A stop that splits a listed word is this many times likelier to be extra. It need not be: in a long
+/// list, the end of one clause and the start of the next often spell a name.
+const LISTED_WORD: f32 = 100.0;
 /// No model earns more certainty than this.
-const FLOOR: f32 = 1e-7;
+pub const FLOOR: f32 = 1e-7;
+/// An edition is in the old style when this share of its stops are 。 or 、, and it has a few.
+const CIRCLES: f32 = 0.95;
+const FEWEST_IN_EDITION: usize = 3;
+/// One paragraph of a modern edition needs more to be taken for old.
+const FEWEST_IN_PARAGRAPH: usize = 8;
 
 /// What looks wrong at the gap after a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,21 +34,9 @@ pub enum Fault {
     Misplaced { to: usize },
     /// This stop belongs here instead.
     Wrong(Stop),
-    /// A title mark at this character has no partner.
-    Unpaired(Mark),
 }
 
 impl Fault {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Missing(_) => "missing",
-            Self::Extra => "extra",
-            Self::Misplaced { .. } => "misplaced",
-            Self::Wrong(_) => "wrong",
-            Self::Unpaired(_) => "unpaired",
-        }
-    }
-
     /// The gaps that mending the fault at `at` would change.
     pub fn gaps(self, at: usize) -> Range<usize> {
         match self {
@@ -51,7 +48,7 @@ impl Fault {
     /// How likely an editor is to turn the right reading into this one.
     fn prior(self) -> f32 {
         match self {
-            Self::Missing(_) | Self::Unpaired(_) => SLIP_RATE,
+            Self::Missing(_) => SLIP_RATE,
             Self::Extra => SLIP_RATE * STOPS_PER_EMPTY_GAP,
             Self::Misplaced { .. } => SLIP_RATE / 2.0,
             Self::Wrong(_) => KIND_SLIP_RATE / (Stop::ALL.len() - 1) as f32,
@@ -91,60 +88,123 @@ impl Suspicion {
     }
 }
 
-/// The likeliest change to the one gap `at`.
-pub fn of_gap(text: &Text, at: usize, scores: &Scores) -> Option<Suspicion> {
-    let is_end = at + 1 == text.len() && text.is_complete();
-    let given = text.marks[at].stop;
-    let others =
-        Stop::ALL.into_iter().filter(|&stop| Some(stop) != given && (!is_end || stop.ends_sentence()));
-    let best = others.rev().max_by(|&a, &b| scores.stop[a as usize].total_cmp(&scores.stop[b as usize]))?;
-    let suspect =
-        |fault, mended: f32, standing: f32| Suspicion { at, fault, ratio: mended / standing.max(FLOOR) };
-    let Some(given) = given else {
-        return may_gain(text, at).then(|| suspect(Fault::Missing(best), pause(scores), scores.stop[0]));
-    };
-    let wrong = suspect(Fault::Wrong(best), scores.stop[best as usize], scores.stop[given as usize]);
-    let extra = suspect(Fault::Extra, scores.stop[0], pause(scores));
-    Some(if may_lose(text, at) && extra.odds() > wrong.odds() { extra } else { wrong })
+/// A text, and what may be suggested for it.
+pub struct Subject<'a> {
+    pub text: &'a Text,
+    /// The stops to choose from. With only one, a stop says that there is a pause and no more.
+    stops: Vec<Stop>,
+    in_word: Vec<bool>,
 }
 
-/// The move of a stop between the gaps `first` and `first + 1`, whose scores are `scores`.
-pub fn of_pair(text: &Text, first: usize, scores: &[Scores]) -> Option<Suspicion> {
-    let (at, to) = if text.marks[first].stop.is_some() { (first, first + 1) } else { (first + 1, first) };
-    (may_lose(text, at) && may_gain(text, to)).then_some(())?;
-    // The model scores gaps one by one, but neighbouring stops all but exclude each other, so
-    // "a stop here and none there" is as likely as the less likely of its two halves.
-    let only = |here: usize, there: usize| pause(&scores[here - first]).min(scores[there - first].stop[0]);
-    Some(Suspicion { at, fault: Fault::Misplaced { to }, ratio: only(to, at) / only(at, to).max(FLOOR) })
-}
+impl<'a> Subject<'a> {
+    /// `texts` belong to one edition.
+    pub fn of_edition(punctuator: &Punctuator, texts: &[&'a Text]) -> Vec<Self> {
+        let allows = |stop: &Stop| punctuator.allows(Mark::Stop(*stop));
+        let usual = circle(texts, FEWEST_IN_EDITION);
+        let subject = |&text: &&'a Text| Self {
+            text,
+            stops: match usual.or_else(|| circle(&[text], FEWEST_IN_PARAGRAPH)).filter(allows) {
+                Some(circle) => vec![circle],
+                None => Stop::ALL.into_iter().filter(allows).collect(),
+            },
+            in_word: punctuator.words().inside(text),
+        };
+        texts.iter().map(subject).collect()
+    }
 
-/// The characters whose title mark has no partner in `text`.
-pub fn unpaired_titles(text: &Text) -> Vec<(usize, Fault)> {
-    // A title may cross the cut in a piece of a longer text, but its context shows the partner.
-    let (mut unpaired, mut open) = (Vec::new(), Vec::new());
-    for (at, marks) in text.marks.iter().enumerate() {
-        if marks.open_title {
-            open.push(at);
-        }
-        if marks.close_title && open.pop().is_none() {
-            unpaired.push((at, Fault::Unpaired(Mark::CloseTitle)));
+    /// Whether one stop means something that another does not.
+    pub fn tells_stops_apart(&self) -> bool {
+        self.stops.len() > 1
+    }
+
+    pub fn is_in_word(&self, at: usize) -> bool {
+        self.in_word[at]
+    }
+
+    /// The likeliest allowed stop at `at`, other than `but`.
+    pub fn likeliest(&self, at: usize, scores: &Scores, but: Option<Stop>) -> Option<Stop> {
+        let others = self.stops.iter().copied().filter(|&stop| Some(stop) != but);
+        let merit =
+            |stop: &Stop| (stop.ends_sentence() || !self.is_end(at), scores.stop[*stop as usize].to_bits());
+        others.rev().max_by_key(merit)
+    }
+
+    /// The likeliest change to the one or two gaps from `first` on that `scores` cover.
+    pub fn weigh(&self, first: usize, scores: &[Scores]) -> Option<Suspicion> {
+        match scores {
+            [scores] => self.of_gap(first, scores),
+            _ => self.of_pair(first, scores),
         }
     }
-    unpaired.extend(open.into_iter().map(|at| (at, Fault::Unpaired(Mark::OpenTitle))));
-    unpaired.retain(|(at, _)| text.body().contains(at));
-    unpaired
+
+    fn of_gap(&self, at: usize, scores: &Scores) -> Option<Suspicion> {
+        let suspect =
+            |fault, mended: f32, standing: f32| Suspicion { at, fault, ratio: mended / standing.max(FLOOR) };
+        let Some(given) = self.text.marks[at].stop else {
+            let best = self.likeliest(at, scores, None).filter(|_| self.may_gain(at))?;
+            return Some(suspect(Fault::Missing(best), pause(scores), scores.stop[0]));
+        };
+        let other = self.likeliest(at, scores, Some(given)).filter(|_| self.tells_stops_apart());
+        let wrong = other
+            .map(|best| suspect(Fault::Wrong(best), scores.stop[best as usize], scores.stop[given as usize]));
+        let unbroken = scores.stop[0] * if self.in_word[at] { LISTED_WORD } else { 1.0 };
+        let extra = self.may_lose(at).then(|| suspect(Fault::Extra, unbroken, pause(scores)));
+        extra.into_iter().chain(wrong).max_by(|a, b| a.odds().total_cmp(&b.odds()))
+    }
+
+    /// The move of a stop between the gaps `first` and `first + 1`.
+    fn of_pair(&self, first: usize, scores: &[Scores]) -> Option<Suspicion> {
+        let (at, to) =
+            if self.text.marks[first].stop.is_some() { (first, first + 1) } else { (first + 1, first) };
+        (self.may_lose(at) && self.may_gain(to)).then_some(())?;
+        let only = |here: usize, there: usize| only_at(&scores[here - first], &scores[there - first]);
+        Some(Suspicion { at, fault: Fault::Misplaced { to }, ratio: only(to, at) / only(at, to).max(FLOOR) })
+    }
+
+    fn is_end(&self, at: usize) -> bool {
+        at + 1 == self.text.len() && self.text.is_complete()
+    }
+
+    /// A pause that the layout shows needs no mark, and a settled gap takes none.
+    fn may_gain(&self, at: usize) -> bool {
+        let gap = self.text.gaps[at];
+        let is_open = gap.is_open() && !matches!(gap, Gap::Hint(Cue::Space | Cue::Circle));
+        self.text.marks[at].stop.is_none() && is_open && !self.in_word[at]
+    }
+
+    fn may_lose(&self, at: usize) -> bool {
+        self.text.marks[at].stop.is_some() && !self.is_end(at)
+    }
+}
+
+/// Whether `text` has stops to check. Bare text would give a finding at every pause.
+pub(crate) fn is_punctuated(text: &Text) -> bool {
+    text.marks.iter().any(|marks| marks.stop.is_some())
+}
+
+/// The mark that `texts` have at every pause, if they are punctuated in the old style.
+fn circle(texts: &[&Text], fewest: usize) -> Option<Stop> {
+    let mut counts = [0; Stop::CLASSES];
+    let stops = texts.iter().flat_map(|text| &text.marks).filter_map(|marks| marks.stop);
+    stops.for_each(|stop| counts[stop as usize] += 1);
+    let (all, [circles, dots]) =
+        (counts.iter().sum::<usize>(), [Stop::Period, Stop::Enumeration].map(|stop| counts[stop as usize]));
+    let is_old = all >= fewest && (circles + dots) as f32 >= CIRCLES * all as f32;
+    is_old.then_some(if circles >= dots { Stop::Period } else { Stop::Enumeration })
 }
 
 /// Summed, because `1 - stop[0]` rounds a small probability to nothing.
-fn pause(scores: &Scores) -> f32 {
+pub fn pause(scores: &Scores) -> f32 {
     scores.stop[1..].iter().sum()
 }
 
-/// A pause that the layout shows needs no mark, and a settled gap takes none.
-fn may_gain(text: &Text, at: usize) -> bool {
-    text.marks[at].stop.is_none() && text.gaps[at] == Gap::Free
+/// The probability of a stop `here` and none in the neighbouring gap `there`. The model scores gaps
+/// one by one, but neighbouring stops all but exclude each other, so it is that of the less likely half.
+pub fn only_at(here: &Scores, there: &Scores) -> f32 {
+    pause(here).min(there.stop[0])
 }
 
-fn may_lose(text: &Text, at: usize) -> bool {
-    text.marks[at].stop.is_some() && !(at + 1 == text.len() && text.is_complete())
+/// Odds as a probability. Only what is counted, and not guessed, reads as certain.
+pub fn probability(odds: f32) -> f32 {
+    (odds / (1.0 + odds)).min(1f32.next_down())
 }

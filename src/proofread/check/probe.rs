@@ -1,154 +1,128 @@
-//! Asking the model about a few gaps of a punctuated text, with the marks around them in view.
+//! Asking the model about a few gaps of a text, and reading only the words around them.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::model::{Error, Model, Scores};
+use crate::model::Scores;
+use crate::punctuator::{self, Error, Punctuator};
 use crate::text::{Gap, Marks, Text};
 
 /// How many characters the model reads on each side of the gaps in question.
 const CONTEXT: usize = 24;
-/// How many gaps stay in view between two probes that share a reading.
+/// How many gaps stay in view between two probes that share a window.
 const APART: usize = 16;
-/// The longest stretch read in one piece, which bounds memory and lets cores share a long text.
-const LONGEST: usize = 2048;
-/// About how many characters go into one call of the model.
-const BATCH: usize = 8192;
+/// A window takes no more probes at this length.
+const LONGEST: usize = 1 << 12;
+/// About how many characters are scored at a time, which bounds the memory for scores.
+pub const ROUND: usize = 1 << 17;
 
-/// Neighbouring gaps of one text, whose stops the model must guess.
+/// Neighbouring gaps of one text, each named by the character before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Probe {
     pub text: usize,
     pub gaps: Range<usize>,
 }
 
+/// Which of an edition's marks the model is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    /// None, so that it owes nothing to the edition.
+    Bare,
+    /// All but the stops in question, and those of a few distant probes.
+    InContext,
+}
+
 /// A stretch of one text that is read once, for all the probes in it.
-struct Reading {
+struct Window {
     text: usize,
     body: Range<usize>,
     probes: Vec<usize>,
 }
 
-/// The scores of each probe's gaps, given every mark but those of a few distant probes.
-///
-/// `probes` are in the order of the texts.
-pub fn in_context(model: &dyn Model, texts: &[&Text], probes: &[Probe]) -> Result<Vec<Vec<Scores>>, Error> {
-    read(model, texts, probes, &plan(probes), |piece, hidden| {
-        for (gap, marks) in piece.gaps.iter_mut().zip(&piece.marks) {
-            if *gap == Gap::Free || marks.stop.is_some() {
-                *gap = Gap::Settled;
+/// The scores of each probe's gaps. `probes` are in the order of the texts.
+pub fn ask(
+    punctuator: &Punctuator,
+    texts: &[&Text],
+    probes: &[Probe],
+    view: View,
+) -> Result<Vec<Vec<Scores>>, Error> {
+    let mut answers = vec![Vec::new(); probes.len()];
+    for round in punctuator::runs(&plan(probes, view), ROUND, |window| window.body.len() + 2 * CONTEXT) {
+        let excerpts: Vec<Text> =
+            round.iter().map(|window| window.excerpt(texts[window.text], probes, view)).collect();
+        for (window, scores) in round.iter().zip(punctuator.score(&excerpts.iter().collect::<Vec<_>>())?) {
+            for &index in &window.probes {
+                answers[index] = scores[window.inner(&probes[index])].to_vec();
             }
         }
-        for &i in hidden {
-            piece.marks[i] = Marks { stop: None, stop_outside: false, ..piece.marks[i] };
-            piece.gaps[i] = Gap::Free;
-        }
-    })
+    }
+    Ok(answers)
 }
 
-/// The scores of each probe's gaps when no mark at all is in view.
-pub fn unaided(model: &dyn Model, texts: &[&Text], probes: &[Probe]) -> Result<Vec<Vec<Scores>>, Error> {
-    let alone = |(index, probe): (usize, &Probe)| Reading {
-        text: probe.text,
-        body: probe.gaps.clone(),
-        probes: vec![index],
-    };
-    let readings: Vec<Reading> = probes.iter().enumerate().map(alone).collect();
-    read(model, texts, probes, &readings, |piece, _| piece.marks.fill(Marks::default()))
-}
-
-/// Probes that cover the body of text number `index`.
+/// Probes that cover the body of text number `index`. They overlap by one gap, so that any two neighbouring
+/// gaps are in one of them.
 pub fn covering(index: usize, text: &Text) -> impl Iterator<Item = Probe> {
-    let body = text.body();
-    body.clone()
+    let end = text.body().end;
+    text.body()
         .step_by(LONGEST)
-        .map(move |start| Probe { text: index, gaps: start..body.end.min(start + LONGEST) })
+        .map(move |start| Probe { text: index, gaps: start..end.min(start + LONGEST + 1) })
 }
 
-/// Packs the probes into as few readings as keep them apart.
-fn plan(probes: &[Probe]) -> Vec<Reading> {
-    let (mut done, mut open): (Vec<Reading>, Vec<Reading>) = Default::default();
+/// Packs the probes into as few windows as keep them apart.
+fn plan(probes: &[Probe], view: View) -> Vec<Window> {
+    let (mut done, mut open): (Vec<Window>, Vec<Window>) = Default::default();
     for (index, probe) in probes.iter().enumerate() {
-        let out_of_reach = |reading: &mut Reading| {
-            reading.text != probe.text
-                || probe.gaps.start > reading.body.end + 2 * CONTEXT
-                || probe.gaps.end > reading.body.start + LONGEST
+        let out_of_reach = |window: &mut Window| {
+            window.text != probe.text
+                || probe.gaps.start > window.body.end + 2 * CONTEXT
+                || window.body.len() >= LONGEST
         };
         done.extend(open.extract_if(.., out_of_reach));
-        match open.iter_mut().find(|reading| reading.body.end + APART <= probe.gaps.start) {
-            Some(reading) => {
-                reading.body.end = probe.gaps.end;
-                reading.probes.push(index);
+        match open.iter_mut().find(|window| view == View::Bare || window.body.end + APART <= probe.gaps.start)
+        {
+            Some(window) => {
+                window.body = window.body.start.min(probe.gaps.start)..window.body.end.max(probe.gaps.end);
+                window.probes.push(index);
             }
-            None => open.push(Reading { text: probe.text, body: probe.gaps.clone(), probes: vec![index] }),
+            None => open.push(Window { text: probe.text, body: probe.gaps.clone(), probes: vec![index] }),
         }
     }
     done.append(&mut open);
     done
 }
 
-/// Runs the readings on all cores. `disguise` gets each piece and the gaps probed in it.
-fn read(
-    model: &dyn Model,
-    texts: &[&Text],
-    probes: &[Probe],
-    readings: &[Reading],
-    disguise: impl Fn(&mut Text, &[usize]) + Sync,
-) -> Result<Vec<Vec<Scores>>, Error> {
-    let window = |reading: &Reading| {
-        reading.body.start.saturating_sub(CONTEXT)..texts[reading.text].len().min(reading.body.end + CONTEXT)
-    };
-    let read_batch = |batch: &[Reading]| {
-        let pieces: Vec<Text> = (batch.iter())
-            .map(|reading| {
-                let window = window(reading);
-                let probed = reading.probes.iter().flat_map(|&index| probes[index].gaps.clone());
-                let probed: Vec<usize> = probed.map(|gap| gap - window.start).collect();
-                let text = texts[reading.text];
-                let mut piece = text.excerpt(window.clone(), reading.body.clone());
-                // A window that reaches an end of the text must read as that end, and not as a cut.
-                if window.start == 0 {
-                    piece.context.0 = text.context.0;
-                }
-                if window.end == text.len() {
-                    piece.context.1 = text.context.1;
-                }
-                disguise(&mut piece, &probed);
-                piece
-            })
-            .collect();
-        let scores = model.score(&pieces.iter().collect::<Vec<_>>())?;
-        let mut answers = Vec::new();
-        for (reading, scores) in batch.iter().zip(scores) {
-            let start = window(reading).start;
-            for &index in &reading.probes {
-                let gaps = &probes[index].gaps;
-                answers.push((index, scores[gaps.start - start..gaps.end - start].to_vec()));
+impl Window {
+    fn start(&self) -> usize {
+        self.body.start.saturating_sub(CONTEXT)
+    }
+
+    /// Where the gaps of `probe` are in the excerpt.
+    fn inner(&self, probe: &Probe) -> Range<usize> {
+        probe.gaps.start - self.start()..probe.gaps.end - self.start()
+    }
+
+    fn excerpt(&self, text: &Text, probes: &[Probe], view: View) -> Text {
+        let read = self.start()..text.len().min(self.body.end + CONTEXT);
+        let mut excerpt = text.excerpt(read.clone(), self.body.clone());
+        // A window that reaches an end of the text must read as that end, and not as a cut.
+        if read.start == 0 {
+            excerpt.context.0 = text.context.0;
+        }
+        if read.end == text.len() {
+            excerpt.context.1 = text.context.1;
+        }
+        if view == View::Bare {
+            excerpt.marks.fill(Marks::default());
+            return excerpt;
+        }
+        for (gap, marks) in excerpt.gaps.iter_mut().zip(&excerpt.marks) {
+            if gap.is_open() || marks.stop.is_some() {
+                *gap = Gap::Settled;
             }
         }
-        Ok(answers)
-    };
-
-    let batches = batches(readings, BATCH, |reading| window(reading).len());
-    let answers: Vec<_> = batches.into_par_iter().map(read_batch).collect::<Result<_, Error>>()?;
-    let mut scores = vec![Vec::new(); probes.len()];
-    for (index, answer) in answers.into_iter().flatten() {
-        scores[index] = answer;
-    }
-    Ok(scores)
-}
-
-/// Cuts `items` into runs that each just reach `limit` by `size`.
-pub fn batches<T>(items: &[T], limit: usize, size: impl Fn(&T) -> usize) -> Vec<&[T]> {
-    let mut total = 0;
-    let goes_on = |item: &T, _: &T| {
-        total += size(item);
-        if total >= limit {
-            total = 0;
-            return false;
+        for i in self.probes.iter().flat_map(|&index| self.inner(&probes[index])) {
+            excerpt.marks[i] = Marks { stop: None, stop_outside: false, ..excerpt.marks[i] };
+            excerpt.gaps[i] = Gap::Free;
         }
-        true
-    };
-    items.chunk_by(goes_on).collect()
+        excerpt
+    }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Draft;
-use crate::model::{Error, Model};
-use crate::proofread::check::{Checker, Fault, Finding, is_punctuated};
+use crate::model::Model;
+use crate::proofread::check::{Checker, Fault, Slip, is_punctuated};
+use crate::punctuator::Error;
 use crate::text::{Gap, Marks, Stop, Text};
 
 /// The model's choice between a stop and none is doubtful below this probability,
@@ -40,8 +41,9 @@ pub(super) fn find(model: &Arc<dyn Model>, drafts: &[Draft]) -> Result<Vec<Vec<D
         }
     };
     let finished: Vec<Text> = drafts.iter().map(finished).collect();
-    let findings = Checker::new(model.clone()).check(&finished.iter().collect::<Vec<_>>())?;
-    let both = |(draft, findings): (&Draft, Vec<Finding>)| {
+    let findings =
+        Checker::new(crate::Punctuator::new(model.clone())).slips(&finished.iter().collect::<Vec<_>>())?;
+    let both = |(draft, findings): (&Draft, Vec<Slip>)| {
         let given = findings.into_iter().filter_map(|finding| about_given(&draft.text, finding));
         about_ours(draft).chain(given).collect()
     };
@@ -65,13 +67,13 @@ fn about_ours(Draft { text, reading, .. }: &Draft) -> impl Iterator<Item = Doubt
     })
 }
 
-fn about_given(text: &Text, Finding { at, fault, confidence }: Finding) -> Option<Doubt> {
+fn about_given(text: &Text, Slip { at, fault, confidence }: Slip) -> Option<Doubt> {
     let given = text.marks[at].stop?;
     let (suggestion, to) = match fault {
         Fault::Wrong(stop) => (Some(stop), None),
         Fault::Misplaced { to } if text.body().contains(&to) => (Some(given), Some(to + 1)),
         Fault::Extra | Fault::Misplaced { .. } => (None, None),
-        Fault::Missing(_) | Fault::Unpaired(_) => return None,
+        Fault::Missing(_) => return None,
     };
     Some(Doubt { gap: at + 1, confidence: None, suggestion: glyph(suggestion), to, chance: confidence })
 }
