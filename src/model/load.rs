@@ -9,6 +9,7 @@ use bytes::Bytes;
 use super::baselines::crf::{self, Crf};
 #[cfg(feature = "hub")]
 use super::baselines::{bert::Bert, hub::Repository};
+use super::cascade::Cascade;
 use super::checkpoint::{self, Checkpoint};
 use super::lm::{self, LanguageModel};
 use super::tagger::{self, Tagger};
@@ -68,7 +69,10 @@ pub fn load(name: &str) -> Result<Arc<dyn Model>, Error> {
 fn open(checkpoint: &Checkpoint) -> Result<Arc<dyn Model>, Error> {
     let name = || checkpoint.name.clone();
     Ok(match checkpoint.info.kind.as_str() {
-        tagger::KIND => Arc::new(Tagger::open(checkpoint)?),
+        tagger::KIND => match checkpoint.lender() {
+            Some(lender) => Arc::new(Cascade::open(lender, checkpoint)?),
+            None => Arc::new(Tagger::open(checkpoint)?),
+        },
         lm::KIND => Arc::new(LanguageModel::open(checkpoint)?),
         #[cfg(feature = "train")]
         crf::KIND => Arc::new(Crf::open(checkpoint)?),

@@ -2,6 +2,7 @@
 
 pub(crate) mod baselines;
 mod builtin;
+mod cascade;
 pub mod checkpoint;
 mod error;
 mod info;

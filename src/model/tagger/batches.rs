@@ -40,13 +40,23 @@ pub fn cut(lengths: impl Iterator<Item = usize>) -> Vec<Cut> {
     lengths.enumerate().flat_map(windows).collect()
 }
 
+/// For each character of each of so many `texts`, what `read` makes of its value in the window that keeps it.
+pub fn join<V, T>(texts: usize, cuts: &[Cut], windows: &[Vec<V>], read: impl Fn(&V) -> T) -> Vec<Vec<T>> {
+    let mut by_text: Vec<Vec<T>> = (0..texts).map(|_| Vec::new()).collect();
+    for (cut, values) in cuts.iter().zip(windows) {
+        by_text[cut.text]
+            .extend(values[cut.kept.start - cut.read.start..][..cut.kept.len()].iter().map(&read));
+    }
+    by_text
+}
+
 /// Windows not yet in a batch, longest first: the rows that each takes, and its index.
 type Waiting = BTreeSet<(Reverse<usize>, usize)>;
 
-/// Batches, each with the index in `cuts` of each of its segments. An idle row costs as much as a
+/// Batches, each with the index in `lengths` of each of its segments. An idle row costs as much as a
 /// live one, so the batches are made equal and their lanes as full as they can be.
-pub fn pack(cuts: &[Cut]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)> {
-    let mut waiting: Waiting = cuts.iter().map(|cut| Reverse(cut.read.len() + 1)).zip(0..).collect();
+pub fn pack(lengths: &[usize]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)> {
+    let mut waiting: Waiting = lengths.iter().map(|len| Reverse(len + 1)).zip(0..).collect();
     let mut rows_left: usize = waiting.iter().map(|window| window.0.0).sum();
     std::iter::from_fn(move || {
         let longest = waiting.first()?.0.0;
@@ -63,14 +73,14 @@ pub fn pack(cuts: &[Cut]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)
                 break lanes;
             }
             // The last batch grows until it takes everything: a little longer, or else by a lane.
-            waiting.extend(lanes.iter().flatten().map(|&index| (Reverse(cuts[index].read.len() + 1), index)));
+            waiting.extend(lanes.iter().flatten().map(|&index| (Reverse(lengths[index] + 1), index)));
             room += 1 + room / 100;
             if room > even(count) + even(count) / 8 {
                 count += 1;
                 room = even(count);
             }
         };
-        let load = |lane: &Vec<usize>| lane.iter().map(|&index| cuts[index].read.len() + 1).sum::<usize>();
+        let load = |lane: &Vec<usize>| lane.iter().map(|&index| lengths[index] + 1).sum::<usize>();
         lanes.retain(|lane| !lane.is_empty());
         rows_left -= lanes.iter().map(load).sum::<usize>();
 
@@ -79,8 +89,7 @@ pub fn pack(cuts: &[Cut]) -> impl Iterator<Item = (Lanes, Vec<(usize, Segment)>)
             .iter()
             .enumerate()
             .flat_map(|(lane, indices)| indices.iter().map(move |&index| (lane, index)));
-        let segments =
-            placed.map(|(lane, index)| (index, batch.push(lane, cuts[index].read.len()))).collect();
+        let segments = placed.map(|(lane, index)| (index, batch.push(lane, lengths[index]))).collect();
         Some((batch, segments))
     })
 }

@@ -27,7 +27,7 @@ pub struct Input {
     pub character: u16,
     /// The rows of the pairs that end and start at the character.
     pub pairs: [Option<u32>; 2],
-    features: [f32; FEATURES],
+    pub features: [f32; FEATURES],
 }
 
 impl Window<'_> {

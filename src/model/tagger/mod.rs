@@ -1,6 +1,6 @@
 //! The tagger: embeddings and word memory, BiLSTM layers, attention, and a class for every gap.
 
-mod batches;
+pub(super) mod batches;
 mod config;
 pub(crate) mod inputs;
 pub(crate) mod memory;
@@ -9,6 +9,8 @@ pub(crate) mod outputs;
 pub(crate) mod patterns;
 pub(crate) mod rhymes;
 
+use std::convert::Infallible;
+
 pub use config::{Attention, Config};
 
 use super::checkpoint::Checkpoint;
@@ -16,21 +18,17 @@ use super::weights::{self, Embeddings, Table};
 use super::{Error, Info, Model, Scores};
 use crate::kernel::{Int8, Lanes, Quantised, Rows};
 use crate::text::{Text, Vocabulary};
-use inputs::Window;
+use batches::Cut;
+use inputs::{Input, Window};
 use memory::Memory;
 use network::Network;
+use outputs::Logits;
 use patterns::Patterns;
 use rhymes::Rhymes;
 
 pub const KIND: &str = "tagger";
 pub(crate) const CHARACTER_TABLE: &str = "characters";
 pub(crate) const PAIR_TABLE: &str = "pairs";
-
-/// The model built into the program, read in place.
-pub fn builtin_checkpoint() -> Result<Checkpoint, Error> {
-    static FILE: &[u8] = include_bytes!("../../../checkpoints/judou.safetensors");
-    Checkpoint::from_bytes("the built-in model", bytes::Bytes::from_static(FILE))
-}
 
 pub struct Tagger {
     info: Info,
@@ -68,62 +66,86 @@ impl Tagger {
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, Error> {
-        let forward = |lanes: &Lanes, rows| self.network.forward(&Int8(lanes), rows);
-        let Ok(results) = self.run_with([&self.characters, &self.pairs], forward, texts, read);
+        let Ok(results) = self.run_with([&self.characters, &self.pairs], self.forward(), texts, read);
         Ok(results)
     }
 
     /// The same, with other embeddings and another forward pass.
     pub(crate) fn run_with<T: Clone, E>(
         &self,
-        [characters, pairs]: [&impl Embeddings; 2],
+        tables: [&impl Embeddings; 2],
         forward: impl Fn(&Lanes, Rows) -> Result<Rows, E>,
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, E> {
+        let (cuts, inputs) = self.windows(texts);
+        let logits = self.logits_with(tables, forward, &inputs)?;
+        Ok(batches::join(texts.len(), &cuts, &logits, |row| read(row)))
+    }
+
+    /// The windows in which `texts` are read, and the network's inputs for each.
+    pub(super) fn windows(&self, texts: &[&Text]) -> (Vec<Cut>, Vec<Vec<Input>>) {
         let cuts = batches::cut(texts.iter().map(|text| text.len()));
-        let mut by_cut = vec![Vec::new(); cuts.len()];
-        for (lanes, segments) in batches::pack(&cuts) {
+        let inputs = |cut: &Cut| {
+            let (text, range) = (texts[cut.text], cut.read.clone());
+            let ids: Vec<u16> = text.chars[range.clone()].iter().map(|&c| self.vocabulary.id(c)).collect();
+            let ends =
+                (range.start == 0 && text.context.0 == 0, range.end == text.len() && text.is_complete());
+            Window { ids: &ids, marks: &text.marks[range.clone()], gaps: &text.gaps[range], ends }
+                .inputs(&self.memory)
+        };
+        let inputs = cuts.iter().map(inputs).collect();
+        (cuts, inputs)
+    }
+
+    /// The logits of each character of each window.
+    pub(super) fn logits(&self, windows: &[impl AsRef<[Input]>]) -> Vec<Vec<Logits>> {
+        let Ok(logits) = self.logits_with([&self.characters, &self.pairs], self.forward(), windows);
+        logits
+    }
+
+    fn forward(&self) -> impl Fn(&Lanes, Rows) -> Result<Rows, Infallible> {
+        |lanes, rows| self.network.forward(&Int8(lanes), rows)
+    }
+
+    fn logits_with<E>(
+        &self,
+        [characters, pairs]: [&impl Embeddings; 2],
+        forward: impl Fn(&Lanes, Rows) -> Result<Rows, E>,
+        windows: &[impl AsRef<[Input]>],
+    ) -> Result<Vec<Vec<Logits>>, E> {
+        let lengths: Vec<usize> = windows.iter().map(|window| window.as_ref().len()).collect();
+        let mut by_window = vec![Vec::new(); windows.len()];
+        for (lanes, segments) in batches::pack(&lengths) {
             let mut rows = Rows::zeros(lanes.rows(), self.config.input_width());
             for &(index, segment) in &segments {
-                let (text, range) = (texts[cuts[index].text], cuts[index].read.clone());
-                let ids: Vec<u16> =
-                    text.chars[range.clone()].iter().map(|&c| self.vocabulary.id(c)).collect();
-                let ends =
-                    (range.start == 0 && text.context.0 == 0, range.end == text.len() && text.is_complete());
-                let window =
-                    Window { ids: &ids, marks: &text.marks[range.clone()], gaps: &text.gaps[range], ends };
-                for (input, row) in window.inputs(&self.memory).iter().zip(lanes.rows_of(segment)) {
+                for (input, row) in windows[index].as_ref().iter().zip(lanes.rows_of(segment)) {
                     input.write(characters, pairs, rows.row_mut(row));
                 }
             }
-            let logits = forward(&lanes, rows)?;
+            let logits = forward(&lanes, rows)?.values;
             for (index, segment) in segments {
-                let cut = &cuts[index];
-                let kept = lanes.rows_of(segment).skip(cut.kept.start - cut.read.start).take(cut.kept.len());
-                by_cut[index] = kept.map(|row| read(logits.row(row))).collect();
+                by_window[index] = lanes.rows_of(segment).map(|row| logits.as_chunks().0[row]).collect();
             }
         }
-        let mut by_text = vec![Vec::new(); texts.len()];
-        for (cut, mut results) in cuts.iter().zip(by_cut) {
-            by_text[cut.text].append(&mut results);
-        }
-        Ok(by_text)
+        Ok(by_window)
     }
 
-    /// Corrects the network's scores by what is remembered of verse.
-    pub(crate) fn refine(&self, text: &Text, scores: &mut [Scores]) {
-        if let Some(rhymes) = &self.rhymes {
-            rhymes.refine(&self.vocabulary, text, scores);
-        }
+    /// Corrects the network's scores by what is remembered of verse, and says whether the text rhymes.
+    pub(crate) fn refine(&self, text: &Text, scores: &mut [Scores]) -> bool {
+        let is_rhymed =
+            self.rhymes.as_ref().is_some_and(|rhymes| rhymes.refine(&self.vocabulary, text, scores));
         self.patterns.refine(text, scores);
+        is_rhymed
     }
 }
 
 impl Model for Tagger {
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
         let mut scores = self.run(texts, outputs::scores)?;
-        texts.iter().zip(&mut scores).for_each(|(text, scores)| self.refine(text, scores));
+        for (text, scores) in texts.iter().zip(&mut scores) {
+            self.refine(text, scores);
+        }
         Ok(scores)
     }
 

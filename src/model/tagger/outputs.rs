@@ -13,6 +13,8 @@ pub const CLOSING: Range<usize> = STOP.end..STOP.end + Closing::ALL.len();
 pub const YES_OR_NO: Range<usize> = CLOSING.end..CLOSING.end + 3;
 pub const LOGITS: usize = YES_OR_NO.end;
 
+pub type Logits = [f32; LOGITS];
+
 /// Turns a row of logits into probabilities.
 pub fn probabilities(logits: &[f32]) -> [f32; LOGITS] {
     let mut row: [f32; LOGITS] = logits.try_into().expect("a row of logits");
