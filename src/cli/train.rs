@@ -1,13 +1,17 @@
 //! `judou train`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::read_args::ReadArgs;
 use super::{SUCCESS, Status};
+use crate::document::ReadOptions;
 use crate::model::checkpoint::Checkpoint;
 use crate::train::graph::Processor;
-use crate::train::{self, Config, Event, Folder, Job, Length, LogRow, PRESETS};
-use anyhow::{Context, ensure};
+use crate::train::{
+    self, Config, Error, Event, Folder, Job, Length, LogRow, Obstacle, Outcome, PRESETS, Start,
+};
+use anyhow::{Context, anyhow};
 use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -17,13 +21,14 @@ Examples:
   judou train data/raw/chinese-poetry --out runs/verse --minutes 5
   judou train --out runs/verse --resume
   judou train my-books/ --from builtin --out runs/mine --minutes 5
+  judou train my-books/ unpunctuated/ --teacher best --out runs/student
   judou train --preset default --print-config > mine.toml")]
 pub struct Args {
     /// Punctuated files, or folders of them
     #[arg(value_name = "PATH", required_unless_present_any = ["resume", "print_config"])]
     paths: Vec<PathBuf>,
     /// The folder for the model, its log and its checkpoints
-    #[arg(long, value_name = "DIR", required_unless_present = "print_config")]
+    #[arg(long, value_name = "DIR", required_unless_present_any = ["print_config", "export"])]
     out: Option<PathBuf>,
     /// A built-in configuration [default: default, or finetune with --from]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PRESETS.iter().map(|preset| preset.0)))]
@@ -34,19 +39,25 @@ pub struct Args {
     /// Print the whole configuration and stop
     #[arg(long)]
     print_config: bool,
-    /// Leave out the near-duplicates of these texts
+    /// Write the cleaned corpus to this file and stop
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "resume", "from", "teacher", "print_config"])]
+    export: Option<PathBuf>,
+    /// Leave out these texts, their near-duplicates, and the books that they come from
     #[arg(long, value_name = "PATH")]
     exclude: Vec<PathBuf>,
-    /// Fine-tune this model: builtin, a file, a training folder or hf:OWNER/NAME
+    /// Fine-tune this model: best, fast, a file, a training folder or hf:OWNER/NAME
     #[arg(long, value_name = "MODEL")]
     from: Option<String>,
+    /// Learn from this model's probabilities too, and on unpunctuated text as well
+    #[arg(long, value_name = "MODEL")]
+    teacher: Option<String>,
     /// Go on from the last checkpoint in --out
     #[arg(long)]
     resume: bool,
-    /// Replace the model or the unfinished run in --out
+    /// Replace the model or the unfinished run in --out, or the file of --export
     #[arg(long, conflicts_with = "resume")]
     overwrite: bool,
-    /// [default: 0]
+    /// Decides the first weights and the order of the text [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Train for this many passes over the text
@@ -61,16 +72,19 @@ pub struct Args {
     /// A GPU needs a judou built with the cargo feature of the same name
     #[arg(long, value_enum, default_value_t)]
     device: Processor,
-    /// The encoding of files that are not UTF-8, such as gb18030 or big5
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// The JSON key or CSV column that holds the text
-    #[arg(long, value_name = "NAME")]
-    field: Option<String>,
+    #[command(flatten)]
+    read: ReadArgs,
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number| *number > 0.0 && *number < 1e9).ok_or("give a number above 0")
+}
+
+/// A model's name that means the same in any working folder, since a run may be resumed from another.
+fn anchored(name: &str) -> String {
+    let path = Path::new(name);
+    let is_local = path.exists() && !["builtin", "best", "fast"].contains(&name);
+    std::path::absolute(path).ok().filter(|_| is_local).map_or(name.into(), |path| path.display().to_string())
 }
 
 impl Args {
@@ -88,7 +102,7 @@ impl Args {
 
     /// The job that the options describe. What they leave open is as in `saved`.
     fn job(&self, saved: Option<&Job>) -> anyhow::Result<Job> {
-        let config = self.config(saved)?;
+        let (config, read) = (self.config(saved)?, self.read.options());
         let absolute = |given: &[PathBuf], saved: Option<&Vec<PathBuf>>| match saved {
             Some(saved) if given.is_empty() => Ok(saved.clone()),
             _ => given.iter().map(std::path::absolute).collect::<io::Result<_>>(),
@@ -101,42 +115,103 @@ impl Args {
         Ok(Job {
             paths: absolute(&self.paths, saved.map(|job| &job.paths))?,
             exclude: absolute(&self.exclude, saved.map(|job| &job.exclude))?,
-            from: self.from.clone().or_else(|| saved?.from.clone()),
+            read: saved
+                .filter(|_| read.field == ReadOptions::default().field)
+                .map_or(read, |job| job.read.clone()),
+            from: self.from.as_deref().map(anchored).or_else(|| saved?.from.clone()),
+            teacher: self.teacher.as_deref().map(anchored).or_else(|| saved?.teacher.clone()),
             seed: self.seed.or(saved.map(|job| job.seed)).unwrap_or(0),
             length: length.or(saved.map(|job| job.length)).unwrap_or(Length::Epochs(config.train.epochs)),
-            encoding: self.encoding.clone().or_else(|| saved?.encoding.clone()),
-            field: self.field.clone().or_else(|| saved?.field.clone()),
             config,
         })
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let Some(out) = args.out.as_deref().filter(|_| !args.print_config) else {
-        io::stdout().write_all(args.config(None)?.to_toml().as_bytes())?;
-        return Ok(SUCCESS);
+    match (&args.export, args.out.as_deref().filter(|_| !args.print_config)) {
+        (Some(file), _) => export(&args, file),
+        (None, Some(out)) => run_in(&args, out),
+        (None, None) => Ok(io::stdout().write_all(args.config(None)?.to_toml().as_bytes())?),
+    }
+    .map_err(advise)?;
+    Ok(SUCCESS)
+}
+
+/// Adds the options that get past an error.
+fn advise(error: anyhow::Error) -> anyhow::Error {
+    let advice = match error.downcast_ref() {
+        Some(Error::Finished(_)) => "choose another --out, or add --overwrite",
+        Some(Error::Unfinished(_)) => "add --resume to go on, or --overwrite to start again",
+        Some(Error::Resume { obstacle: Obstacle::OtherOptions, .. }) => "give only --out and --resume",
+        Some(Error::Resume { obstacle: Obstacle::OtherVersion, .. }) => {
+            "finish it with that version, or start again with --overwrite"
+        }
+        _ => return error,
     };
-    let (folder, saved) =
-        if args.resume { Folder::resume(out)? } else { (Folder::create(out, args.overwrite)?, None) };
+    anyhow!("{error}; {advice}")
+}
+
+fn export(args: &Args, file: &Path) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        args.overwrite || !file.exists(),
+        "{} exists; add --overwrite to replace it",
+        file.display()
+    );
+    let (corpus, summary) = args.job(None)?.read_corpus()?;
+    note!("{summary}");
+    Ok(train::export(&corpus, file)?)
+}
+
+fn run_in(args: &Args, out: &Path) -> anyhow::Result<()> {
+    let start = match (args.resume, args.overwrite) {
+        (true, _) => Start::Resume,
+        (_, true) => Start::Overwrite,
+        _ => Start::New,
+    };
+    let mut folder = Folder::open(out, start)?;
+    let saved = folder.saved_job()?;
     let job = args.job(saved.as_ref())?;
-    ensure!(!job.paths.is_empty(), folder.cannot_resume("it holds no run"));
-    if let Some(saved) = saved {
-        let is_same = serde_json::to_value(&job)? == serde_json::to_value(saved)?;
-        ensure!(
-            is_same,
-            folder.cannot_resume("it was started with other options; give only --out and --resume")
-        );
+    if job.paths.is_empty() {
+        return Err(folder.cannot_resume(Obstacle::NoRun).into());
+    }
+    if let Some(saved) = saved
+        && serde_json::to_value(&job)? != serde_json::to_value(saved)?
+    {
+        return Err(folder.cannot_resume(Obstacle::OtherOptions).into());
     }
 
     let mut display = Display::new();
-    train::train(&job, &folder, args.device, &mut |event| display.show(event))?;
+    let outcome = train::train(&job, &mut folder, args.device, &mut |event| display.show(event))?;
     display.bar.finish_and_clear();
+    report(outcome, &folder.model())
+}
 
-    let info = Checkpoint::open(&folder.model())?.info;
-    let steps = info.training.last().map_or(0, |record| record.steps);
-    note!("Wrote {} after {steps} steps.", folder.model().display());
-    info.scores.iter().for_each(|(name, score)| note!("  {name:<22} {score:6.2}"));
-    Ok(SUCCESS)
+fn report(outcome: Outcome, model: &Path) -> anyhow::Result<()> {
+    let path = model.display();
+    match outcome {
+        Outcome::Trained => {
+            let info = Checkpoint::open(model)?.info;
+            note!("Wrote {path} after {} steps.", info.training.last().map_or(0, |record| record.steps));
+            info.scores.iter().for_each(|(name, score)| note!("  {name:<22} {score:6.2}"));
+            if info.scores.is_empty() {
+                note!("Too little text was held out to score it on.");
+            }
+        }
+        Outcome::TooLittleText { held_out, needed } => {
+            note!(
+                "The text is too little to fine-tune on: {held_out} characters could be held out, and \
+                 it takes {needed} to tell a gain from a loss.\nWrote the base model, unchanged, to {path}."
+            );
+        }
+        Outcome::NoGain { mended, broken } => {
+            note!(
+                "Fine-tuning made no clear gain: of the held-out gaps it mended {mended} and broke {broken}.\n\
+                 Wrote the base model, unchanged, to {path}, and the fine-tuned one beside it as {}.",
+                train::REJECTED
+            );
+        }
+    }
+    Ok(())
 }
 
 /// A progress bar on a terminal, and a line for each checkpoint in a log.

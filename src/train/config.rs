@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::optimiser::Method;
 use super::{Error, ModelConfig, PRESETS};
 use crate::train::corpus;
 use crate::train::graph::Kernels;
@@ -38,15 +39,22 @@ pub struct Settings {
     pub window: usize,
     /// How many shares a batch is cut into; 0 is one for each core.
     pub workers: usize,
+    pub optimiser: Method,
     pub learning_rate: f32,
     pub embedding_rate: f32,
     pub weight_decay: f32,
+    /// At the full rate, pair embeddings shrink by e to this power in an epoch.
+    pub pair_decay: f32,
     pub warmup_steps: u64,
     pub dropout: f32,
     /// The share of pair embeddings hidden.
     pub pair_dropout: f32,
     /// The share of passages that show the model some of their marks.
     pub hinted: f32,
+    /// The share of characters that are hidden and have to be guessed.
+    pub guessed: f32,
+    /// How much a teacher counts where the text has marks of its own.
+    pub teacher_weight: f32,
     pub rebalance: Rebalance,
     pub boost: f32,
     pub kernels: Kernels,
@@ -63,13 +71,17 @@ impl Default for Settings {
             lanes: 36,
             window: 128,
             workers: 0,
+            optimiser: Method::Muon,
             learning_rate: 3e-3,
             embedding_rate: 0.1,
             weight_decay: 0.02,
+            pair_decay: 0.0,
             warmup_steps: 60,
             dropout: 0.0,
             pair_dropout: 0.1,
             hinted: 0.2,
+            guessed: 0.0,
+            teacher_weight: 0.8,
             rebalance: Rebalance::Over,
             boost: 3.0,
             kernels: Kernels::Fast,
@@ -103,7 +115,7 @@ impl Config {
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         let train = &self.train;
-        let shares = [train.dropout, train.pair_dropout, train.hinted];
+        let shares = [train.dropout, train.pair_dropout, train.hinted, train.guessed];
         let rules = [
             ((1..=4096).contains(&train.lanes), "lanes must be from 1 to 4096"),
             ((8..=2048).contains(&train.window), "window must be from 8 to 2048"),
@@ -111,8 +123,10 @@ impl Config {
             (train.learning_rate > 0.0 && train.embedding_rate >= 0.0, "learning rates must be above 0"),
             (
                 shares.iter().all(|share| (0.0..1.0).contains(share)),
-                "dropout, pair_dropout and hinted must be from 0 to below 1",
+                "dropout, pair_dropout, hinted and guessed must be from 0 to below 1",
             ),
+            (train.weight_decay >= 0.0 && train.pair_decay >= 0.0, "decays must be 0 or more"),
+            ((0.0..=1.0).contains(&train.teacher_weight), "teacher_weight must be from 0 to 1"),
             ((1.0..=100.0).contains(&train.boost), "boost must be from 1 to 100"),
         ];
         match rules.into_iter().find(|rule| !rule.0) {

@@ -10,12 +10,17 @@ use crate::model::{self, Model, Scores, Thresholds};
 use crate::text::{Gap, Marks, Stop, Text};
 use crate::train::corpus::{Corpus, Genre, Habits, Split, Unit};
 
+/// A score on fewer characters than this is mostly luck.
+pub const ENOUGH_TO_SCORE: usize = 1_000;
+/// The most characters that anything is fitted on.
+pub const MOST_TO_FIT: usize = 1_000_000;
 /// Passages given to a model at once.
 const BATCH: usize = 96;
 /// Gains smaller than this many points on 10,000 gaps are taken for noise.
 const NOISE: f64 = 0.1;
 
-pub struct Passage {
+/// A held-out passage.
+pub struct Example {
     /// Without its marks.
     pub text: Text,
     pub gold: Vec<Marks>,
@@ -23,8 +28,21 @@ pub struct Passage {
     pub genre: Genre,
 }
 
+impl Example {
+    /// The marks that `scores` lead to, with the editor's stop wherever that may stand for ours.
+    fn predict(&self, scores: &[Scores], thresholds: &Thresholds, set: MarkSet) -> Vec<Marks> {
+        let mut predicted = decode(&self.text, scores, thresholds, set);
+        for (predicted, gold) in predicted.iter_mut().zip(&self.gold) {
+            if self.habits.readings[Stop::class(gold.stop)] >> Stop::class(predicted.stop) & 1 == 1 {
+                predicted.stop = gold.stop;
+            }
+        }
+        predicted
+    }
+}
+
 pub struct Development {
-    pub passages: Vec<Passage>,
+    pub passages: Vec<Example>,
     rules: Rules,
 }
 
@@ -45,7 +63,7 @@ impl Development {
                 context: (0, 0),
                 fragment,
             };
-            Passage { text, gold, habits: entry.habits, genre: corpus.books[entry.book].genre }
+            Example { text, gold, habits: entry.habits, genre: corpus.books[entry.book].genre }
         });
         Self { passages: passages.collect(), rules: Rules { count_end: unit == Unit::Line, verse: false } }
     }
@@ -73,6 +91,29 @@ impl Development {
         Ok((!self.passages.is_empty()).then(|| tally.break_f1()))
     }
 
+    /// For each gap, 0 if `model` writes the right stop, 1 for the wrong kind, and 2 if it is wrong to pause or not to.
+    pub fn mistakes(&self, model: &dyn Model) -> Result<Vec<u8>, model::Error> {
+        let scores = self.map(|texts| model.score(texts))?;
+        let mistakes = self.passages.iter().zip(&scores).flat_map(|(passage, scores)| {
+            let predicted = passage.predict(scores, &model.info().thresholds, MarkSet::Stops);
+            predicted.into_iter().zip(&passage.gold).map(|(ours, gold)| {
+                u8::from(ours.stop != gold.stop) + u8::from(ours.stop.is_some() != gold.stop.is_some())
+            })
+        });
+        Ok(mistakes.collect())
+    }
+
+    /// The number of characters, of one genre or of all.
+    pub fn size(&self, genre: Option<Genre>) -> usize {
+        let passages =
+            self.passages.iter().filter(|passage| genre.is_none_or(|genre| passage.genre == genre));
+        passages.map(|passage| passage.text.len()).sum()
+    }
+
+    pub fn is_enough_to_score(&self) -> bool {
+        self.size(None) >= ENOUGH_TO_SCORE
+    }
+
     /// A mark that the passage's editor never used is not counted as a mistake.
     pub fn tally(
         &self,
@@ -87,12 +128,7 @@ impl Development {
             .zip(scores)
             .filter(|(passage, _)| genre.is_none_or(|genre| passage.genre == genre));
         let tallies = passages.fold(Tally::default, |mut tally, (passage, scores)| {
-            let mut predicted = decode(&passage.text, scores, thresholds, set);
-            for (predicted, gold) in predicted.iter_mut().zip(&passage.gold) {
-                if passage.habits.readings[Stop::class(gold.stop)] >> Stop::class(predicted.stop) & 1 == 1 {
-                    predicted.stop = gold.stop;
-                }
-            }
+            let predicted = passage.predict(scores, thresholds, set);
             let mut own = Tally::default();
             own.add(&passage.gold, &predicted, self.rules);
             own.quotes = if passage.habits.quotes { own.quotes } else { Default::default() };
@@ -108,8 +144,7 @@ impl Development {
 
     /// The gain in F1 that is too small to believe.
     pub fn noise(&self) -> f64 {
-        let gaps: usize = self.passages.iter().map(|passage| passage.text.len()).sum();
-        NOISE * (10_000.0 / gaps.max(1) as f64).sqrt()
+        NOISE * (10_000.0 / self.size(None).max(1) as f64).sqrt()
     }
 
     /// Tries each threshold in turn, starting from `best`.
@@ -146,12 +181,10 @@ impl Development {
         best
     }
 
-    /// The scores that a checkpoint records, for each genre present.
+    /// The scores that a checkpoint records, for each genre that has enough text.
     pub fn report(&self, scores: &[Vec<Scores>], thresholds: &Thresholds) -> BTreeMap<String, f64> {
         let mut report = BTreeMap::new();
-        let genres: std::collections::BTreeSet<Genre> =
-            self.passages.iter().map(|passage| passage.genre).collect();
-        for genre in genres {
+        for genre in Genre::ALL.into_iter().filter(|&genre| self.size(Some(genre)) >= ENOUGH_TO_SCORE) {
             let tally = self.tally(scores, thresholds, MarkSet::Full, Some(genre));
             let mut named = vec![("break", tally.break_f1()), ("mark", tally.mark_f1())];
             if genre == Genre::Prose {

@@ -4,8 +4,13 @@ mod config;
 pub mod corpus;
 mod crf;
 mod development;
+mod error;
+mod export;
+mod fine_tuning;
 mod folder;
 pub mod graph;
+mod job;
+mod leaves;
 mod lm;
 mod optimiser;
 mod parameters;
@@ -16,50 +21,29 @@ mod session;
 mod systems;
 mod tagger;
 
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use bytes::Bytes;
 use candle_core::Device;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use serde::{Deserialize, Serialize};
 
 pub use config::{Config, Rebalance, Settings};
-pub use folder::{Folder, LogRow};
-pub use parameters::{Gradients, Layer, Leaves, Parameters, Use};
+pub use error::{Error, Obstacle};
+pub use export::export;
+pub use fine_tuning::Outcome;
+pub use folder::{Folder, LogRow, REJECTED, Start};
+pub use job::{Job, Length};
 pub use presets::PRESETS;
 pub use systems::ModelConfig;
 
-use crate::document::ReadOptions;
-use crate::model::{self, TrainingRecord};
-use corpus::{Corpus, Split, Summary};
+use crate::model::checkpoint::{Checkpoint, Writer};
+use crate::model::{self, Model, TrainingRecord};
+use corpus::{Corpus, Summary};
 use graph::Processor;
+use leaves::{Gradients, Inputs, Leaves};
+use parameters::{Layer, Parameters};
 use sampler::Piece;
-
-/// Everything that decides a run's result. It is kept in the run's folder, for resuming.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
-    pub paths: Vec<PathBuf>,
-    pub exclude: Vec<PathBuf>,
-    /// The model to fine-tune.
-    pub from: Option<String>,
-    pub seed: u64,
-    pub length: Length,
-    pub config: Config,
-    /// The `--encoding` and `--field` of the files.
-    pub encoding: Option<String>,
-    pub field: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Length {
-    Steps(u64),
-    Epochs(f64),
-    /// For the whole run, reading included.
-    Minutes(f64),
-}
 
 /// What a run reports as it goes.
 pub enum Event<'a> {
@@ -74,51 +58,19 @@ pub enum Event<'a> {
     Saved(&'a LogRow),
 }
 
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    #[error("{}: {cause}", path.display())]
-    Io { path: PathBuf, cause: std::io::Error },
-    #[error("{0}")]
-    Config(String),
-    #[error("{} holds a finished model; choose another --out, or add --overwrite", .0.display())]
-    Finished(PathBuf),
-    #[error("{} holds an unfinished run; add --resume to go on, or --overwrite to start again", .0.display())]
-    Unfinished(PathBuf),
-    #[error("another judou is training in {}", .0.display())]
-    Busy(PathBuf),
-    #[error("cannot resume {}: {reason}", folder.display())]
-    Resume { folder: PathBuf, reason: String },
-    #[error("no punctuated text is left to train on")]
-    NoText,
-    #[error("the loss stopped being a number at step {0}; lower learning_rate")]
-    Diverged(u64),
-    #[error(transparent)]
-    Corpus(#[from] corpus::Error),
-    #[error(transparent)]
-    Model(#[from] model::Error),
-    #[error("{0}")]
-    Tensor(#[from] candle_core::Error),
-}
-
-impl Error {
-    fn io(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
-        let path = path.to_owned();
-        move |cause| Self::Io { path, cause }
-    }
-}
-
 /// One worker's share of a step.
 struct Work<'a> {
     /// The pieces of each lane. They fit in `window` rows with an idle row between them.
     lanes: &'a [Vec<Piece>],
-    device: &'a Device,
+    leaves: &'a Leaves<'a>,
     seed: u64,
+    /// The share of the full learning rate at this step, leaving warm-up aside.
+    pace: f32,
 }
 
 /// A kind of model, as the training loop sees it.
 trait Task: Sync {
-    fn gradients(&self, parameters: &Parameters, work: Work) -> Result<Gradients, Error>;
+    fn gradients(&self, work: Work) -> Result<Gradients, Error>;
 
     /// A quick break F1 on part of the development split, if there is one.
     fn development_score(&self, parameters: &Parameters) -> Result<Option<f64>, Error>;
@@ -132,8 +84,11 @@ trait Task: Sync {
 struct Context<'a> {
     job: &'a Job,
     corpus: &'a Corpus,
+    /// The model to fine-tune.
+    base: Option<&'a Checkpoint>,
+    teacher: Option<&'a dyn Model>,
     folder: &'a Folder,
-    processor: Processor,
+    device: &'a Device,
     started: Instant,
     observe: &'a mut dyn FnMut(Event),
 }
@@ -147,31 +102,44 @@ fn random(keys: &[u64]) -> Pcg64Mcg {
 /// Runs `job`, or the rest of it if `folder` holds its last checkpoint, and writes the model there.
 pub fn train(
     job: &Job,
-    folder: &Folder,
+    folder: &mut Folder,
     processor: Processor,
     observe: &mut dyn FnMut(Event),
-) -> Result<(), Error> {
+) -> Result<Outcome, Error> {
     let started = Instant::now();
+    // Whatever a slip in the options can spoil comes before the folder is touched.
     job.config.validate()?;
-    processor.open()?;
-    let encoding = job
-        .encoding
-        .as_deref()
-        .map(str::parse)
-        .transpose()
-        .map_err(|error| Error::Config(format!("{error}")))?;
-    let read = ReadOptions { encoding, field: job.field.clone(), ..ReadOptions::default() };
-    let options = corpus::Options { exclude: job.exclude.clone(), read, ..job.config.corpus.clone() };
-    let (corpus, summary) = corpus::load(&job.paths, &options)?;
-    observe(Event::Read(&summary));
-    if !corpus
-        .passages
-        .iter()
-        .any(|entry| entry.split == Split::Train && corpus.books[entry.book].weight > 0.0)
-    {
-        return Err(Error::NoText);
+    let device = &processor.open()?;
+    let base = job.from.as_deref().map(model::open_checkpoint).transpose()?;
+    let teacher = job.teacher.as_deref().map(model::load).transpose()?;
+    let (base, teacher) = (base.as_ref(), teacher.as_deref());
+    job.config.model.check_helpers(base, teacher)?;
+    let (corpus, summary) = job.read_corpus()?;
+    if corpus.training().all(|entry| corpus.books[entry.book].weight == 0.0) {
+        return Err(Error::NoWeight);
     }
-    folder.save_job(job)?;
-    let model = systems::train(Context { job, corpus: &corpus, folder, processor, started, observe })?;
-    folder.finish(&model)
+    folder.begin(job)?;
+    observe(Event::Read(&summary));
+
+    let context = Context { job, corpus: &corpus, base, teacher, folder, device, started, observe };
+    let (file, outcome) = match base {
+        Some(base) => fine_tune(Writer::standalone(base).finish(&base.info), context)?,
+        None => (systems::train(context)?, Outcome::Trained),
+    };
+    folder.finish(job, &file)?;
+    Ok(outcome)
+}
+
+/// The fine-tuned model if it is better than `base`, and otherwise `base`.
+fn fine_tune(base: Bytes, context: Context) -> Result<(Bytes, Outcome), Error> {
+    let Context { job, corpus, folder, .. } = context;
+    if let Some(outcome) = fine_tuning::lacks_text(job, corpus) {
+        return Ok((base, outcome));
+    }
+    let tuned = systems::train(context)?;
+    let (before, after) = (model::from_bytes(base.clone())?, model::from_bytes(tuned.clone())?);
+    match fine_tuning::judge(job, corpus, &*before, &*after)? {
+        Outcome::Trained => Ok((tuned, Outcome::Trained)),
+        outcome => folder.write(REJECTED, &tuned).map(|()| (base, outcome)),
+    }
 }

@@ -1,12 +1,15 @@
-//! A network's weights while it trains. They live on the host, whichever device computes gradients.
+//! A network's weights while it trains, as the host holds them.
 
-use candle_core::backprop::GradStore;
-use candle_core::{Device, Result, Tensor, Var};
 use rand::Rng;
 
 use crate::kernel::{LayerShape, NARROW, Rows};
 use crate::model::checkpoint::Writer;
 use crate::model::weights::{self, Table};
+
+/// Every network's first table embeds characters and its second embeds pairs. These feed the first
+/// layer. A third belongs to a loss.
+pub const INPUT_TABLES: usize = 2;
+pub const PAIRS: usize = 1;
 
 #[derive(Clone)]
 pub struct Layer {
@@ -41,6 +44,13 @@ impl Parameters {
         layers.chain(self.tables.iter().map(|(_, table)| table.values.len())).sum()
     }
 
+    /// Multiplies the pair embeddings.
+    pub fn shrink_pairs(&mut self, factor: f32) {
+        // Zeros are quick to compute with, and the denormal numbers on the way to them are slow.
+        let shrunk = |value: f32| if value.abs() < 1e-10 { 0.0 } else { value * factor };
+        self.tables[PAIRS].1.values.iter_mut().for_each(|value| *value = shrunk(*value));
+    }
+
     /// Adds everything to a checkpoint, in int8.
     pub fn write(&self, writer: &mut Writer) {
         for (index, layer) in self.layers.iter().enumerate() {
@@ -52,56 +62,4 @@ impl Parameters {
         }
         self.tables.iter().for_each(|(name, table)| Table::write(writer, name, table));
     }
-}
-
-/// The layers as variables of one worker's graph.
-pub struct Leaves<'a> {
-    layers: &'a [Layer],
-    variables: Vec<Var>,
-}
-
-impl<'a> Leaves<'a> {
-    pub fn new(parameters: &'a Parameters, device: &Device) -> Result<Self> {
-        let upload =
-            |layer: &Layer| Var::from_slice(&layer.values, (layer.shape.rows(), layer.shape.outputs), device);
-        Ok(Self {
-            layers: &parameters.layers,
-            variables: parameters.layers.iter().map(upload).collect::<Result<_>>()?,
-        })
-    }
-
-    /// The weights of a layer, as [`Graph`](super::graph::Graph) takes them.
-    pub fn weights(&self, name: &str, shape: LayerShape) -> Result<(Tensor, LayerShape)> {
-        let index = self.layers.iter().position(|layer| layer.name == name && layer.shape == shape);
-        let index = index.ok_or_else(|| candle_core::Error::msg(format!("there is no layer {name}")))?;
-        Ok((self.variables[index].as_tensor().clone(), shape))
-    }
-
-    /// Some candle operations cut the gradient without a word, so a missing one is an error.
-    pub fn gradients(&self, store: &GradStore) -> Result<Vec<Vec<f32>>> {
-        let download = |(variable, layer): (&Var, &Layer)| match store.get(variable) {
-            Some(gradient) => gradient.flatten_all()?.to_vec1(),
-            None => candle_core::bail!("layer {} got no gradient", layer.name),
-        };
-        self.variables.iter().zip(self.layers).map(download).collect()
-    }
-}
-
-/// A row of a table that was used, and where in [`Gradients::embeddings`] its gradient starts.
-#[derive(Clone, Copy)]
-pub struct Use {
-    pub row: u32,
-    pub offset: u32,
-}
-
-/// One worker's gradients of the loss summed over its characters.
-#[derive(Default)]
-pub struct Gradients {
-    pub loss: f64,
-    pub characters: usize,
-    /// In the order of [`Parameters::layers`].
-    pub layers: Vec<Vec<f32>>,
-    pub embeddings: Vec<f32>,
-    /// In the order of [`Parameters::tables`].
-    pub uses: Vec<Vec<Use>>,
 }

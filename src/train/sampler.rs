@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 
 use super::{Rebalance, Settings, random};
 use crate::text::{Marks, Stop};
-use crate::train::corpus::{Corpus, Entry, Split};
+use crate::train::corpus::{Corpus, Entry};
 
 /// The share of characters with a rare mark at which a passage gets the whole boost.
 const RICH: f32 = 0.08;
@@ -115,7 +115,7 @@ fn draws(corpus: &Corpus, settings: &Settings) -> Vec<(usize, f32)> {
         let richness = (rare as f32 / entry.range.len() as f32 / RICH).min(1.0);
         if settings.rebalance == Rebalance::Over { 1.0 + (settings.boost - 1.0) * richness } else { 1.0 }
     };
-    let training = corpus.passages.iter().enumerate().filter(|(_, entry)| entry.split == Split::Train);
+    let training = corpus.passages.iter().enumerate().filter(|(_, entry)| entry.split.is_trained_on());
     let mut draws = Vec::new();
     let (mut characters, mut by_genre) = (0.0, BTreeMap::<_, (f64, f64)>::new());
     for (index, entry) in training {

@@ -8,13 +8,14 @@ use rand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::development;
+use super::graph::Kernels;
 use super::optimiser::Optimiser;
 use super::sampler::Sampler;
 use super::schedule::Schedule;
-use super::{Context, Error, Event, LogRow, Parameters, Task, Work, random};
+use super::{Context, Error, Event, LogRow, Obstacle, Parameters, Task, Work, random};
 use crate::model::TrainingRecord;
-use crate::train::corpus::Corpus;
-use crate::train::graph::Processor;
+use crate::train::corpus::{Corpus, Split};
 
 /// Fewer lanes than this leave a worker's matrix products too thin to be worth a core.
 const MIN_WORKER_LANES: usize = 6;
@@ -24,7 +25,7 @@ const MAX_CPU_WORKER_ROWS: usize = 4096;
 
 /// With the weights and the optimiser's state, all that a run needs to go on.
 #[derive(Serialize, Deserialize)]
-struct Progress {
+struct RunState {
     corpus: u64,
     workers: usize,
     schedule: Schedule,
@@ -48,35 +49,30 @@ impl Interval {
 
 fn fingerprint(corpus: &Corpus) -> u64 {
     let splits: Vec<_> = corpus.passages.iter().map(|entry| (entry.range.end, entry.split as u8)).collect();
-    rustc_hash::FxBuildHasher.hash_one((&corpus.chars, &corpus.marks, splits))
-}
-
-fn state<'a>(
-    parameters: &'a mut Parameters,
-    optimiser: &'a mut Optimiser,
-) -> impl Iterator<Item = &'a mut Vec<f32>> {
-    let layers = parameters.layers.iter_mut().map(|layer| &mut layer.values);
-    layers.chain(parameters.tables.iter_mut().map(|(_, table)| &mut table.values)).chain(optimiser.state())
+    let weights: Vec<_> = corpus.books.iter().map(|book| book.weight.to_bits()).collect();
+    rustc_hash::FxBuildHasher.hash_one((&corpus.chars, &corpus.marks, splits, weights))
 }
 
 /// Trains from `parameters`, or from the folder's last checkpoint, and returns the model file.
-pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context) -> Result<Bytes, Error> {
-    let Context { job, corpus, folder, processor, started, observe } = context;
+pub(super) fn run(task: &impl Task, parameters: Parameters, context: Context) -> Result<Bytes, Error> {
+    let Context { job, corpus, folder, device, started, observe, .. } = context;
     let settings = &job.config.train;
     let mut sampler = Sampler::new(corpus, settings, job.seed);
-    let mut optimiser = Optimiser::new(&parameters);
+    let mut optimiser = Optimiser::new(parameters, settings, sampler.steps_per_epoch());
+    let held_out = corpus.size(Split::Development);
     let cores = rayon::current_num_threads().min(settings.lanes / MIN_WORKER_LANES).max(1);
     let mut workers = if settings.workers == 0 { cores } else { settings.workers };
-    if processor == Processor::Cpu {
+    if device.is_cpu() {
         workers = (settings.lanes * settings.window).div_ceil(MAX_CPU_WORKER_ROWS).next_multiple_of(workers);
     }
-    let mut progress = Progress {
+    let mut progress = RunState {
         corpus: fingerprint(corpus),
         workers: workers.min(settings.lanes),
         schedule: Schedule::new(
             job.length,
             settings,
             sampler.steps_per_epoch(),
+            held_out.min(development::MOST_TO_FIT),
             started.elapsed().as_secs_f64(),
         ),
         step: 0,
@@ -85,33 +81,33 @@ pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context
     };
     // A resumed run's clock goes on from its last checkpoint.
     let mut clock_offset = 0.0;
-    if let Some((saved, checkpoint)) = folder.load_state::<Progress>()? {
+    if let Some((saved, checkpoint)) = folder.load_state::<RunState>()? {
         if saved.corpus != progress.corpus {
-            return Err(folder.cannot_resume("the training text has changed"));
+            return Err(folder.cannot_resume(Obstacle::OtherText));
         }
-        for (index, values) in state(&mut parameters, &mut optimiser).enumerate() {
+        for (index, values) in optimiser.state()?.enumerate() {
             *values = checkpoint.values(&index.to_string(), Some(&[values.len()]))?;
         }
         clock_offset = saved.log.last().map_or(0.0, |row| row.seconds) - started.elapsed().as_secs_f64();
         progress = saved;
     }
     let now = || started.elapsed().as_secs_f64() + clock_offset;
-    let devices = (0..progress.workers).map(|_| processor.open()).collect::<Result<Vec<_>, _>>()?;
+    if !device.is_cpu() || settings.kernels == Kernels::Composed {
+        optimiser.move_to(device)?;
+    }
 
     let mut interval = Interval::new();
     while progress.step < progress.schedule.steps(progress.step, now()) {
         let step = progress.step;
         progress.schedule.settle(step, now());
-        let batch = sampler.batch(step);
-        let share = |(worker, device)| {
-            let lanes =
-                &batch[worker * batch.len() / devices.len()..(worker + 1) * batch.len() / devices.len()];
-            task.gradients(
-                &parameters,
-                Work { lanes, device, seed: random(&[job.seed, step, worker as u64]).random() },
-            )
+        let (batch, pace) = (sampler.batch(step), progress.schedule.pace(step));
+        let (leaves, workers) = (optimiser.leaves()?, progress.workers);
+        let share = |worker: usize| {
+            let lanes = &batch[worker * batch.len() / workers..(worker + 1) * batch.len() / workers];
+            let seed = random(&[job.seed, step, worker as u64]).random();
+            task.gradients(Work { lanes, leaves: &leaves, pace, seed })
         };
-        let mut shares = devices.par_iter().enumerate().map(share).collect::<Result<Vec<_>, _>>()?;
+        let shares = (0..workers).into_par_iter().map(share).collect::<Result<Vec<_>, _>>()?;
         for share in &shares {
             interval.loss += share.loss;
             interval.characters += share.characters as f64;
@@ -120,13 +116,8 @@ pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context
         if !interval.loss.is_finite() {
             return Err(Error::Diverged(step));
         }
-        optimiser.update(
-            &mut parameters,
-            &mut shares,
-            settings,
-            step,
-            progress.schedule.pace(step, settings.warmup_steps),
-        );
+        let warmth = ((step + 1) as f32 / (settings.warmup_steps + 1) as f32).min(1.0);
+        optimiser.update(&shares, step, warmth * pace)?;
         progress.step += 1;
 
         let (step, steps) = (progress.step, progress.schedule.steps(progress.step, now()));
@@ -135,7 +126,11 @@ pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context
             (interval.loss / interval.characters, interval.characters / seconds);
         observe(Event::Step { step, steps, loss, characters_per_second });
         if seconds >= settings.checkpoint_seconds || step == steps {
-            let development_f1 = task.development_score(&parameters)?;
+            let development_f1 = if held_out < development::ENOUGH_TO_SCORE {
+                None
+            } else {
+                task.development_score(optimiser.parameters()?)?
+            };
             let row = LogRow {
                 step,
                 seconds: now(),
@@ -145,7 +140,7 @@ pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context
                 characters_per_second,
             };
             progress.log.push(row.clone());
-            folder.save_state(&progress, state(&mut parameters, &mut optimiser))?;
+            folder.save_state(&progress, optimiser.state()?)?;
             folder.save_log(&progress.log)?;
             observe(Event::Saved(&row));
             interval = Interval::new();
@@ -157,5 +152,5 @@ pub(super) fn run(task: &impl Task, mut parameters: Parameters, context: Context
         steps: progress.step,
         characters_seen: progress.characters,
     };
-    task.finish(parameters, record, folder)
+    task.finish(optimiser.parameters()?.clone(), record, folder)
 }

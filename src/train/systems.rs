@@ -4,14 +4,15 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Error, crf, lm, session, tagger};
-use crate::model;
+use crate::model::checkpoint::Checkpoint;
+use crate::model::{self, Model};
 
 /// The `[model]` table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum ModelConfig {
-    Tagger(model::tagger::Config),
-    Lm(model::lm::Config),
+    Tagger(tagger::Config),
+    Lm(lm::Config),
     Crf(crf::Config),
 }
 
@@ -24,9 +25,33 @@ impl Default for ModelConfig {
 impl ModelConfig {
     pub(super) fn validate(&self) -> Result<(), String> {
         match self {
-            Self::Tagger(config) => config.validate(),
-            Self::Lm(config) => config.validate(),
+            Self::Tagger(config) => config.stored().validate(),
+            Self::Lm(config) => config.stored().validate(),
             Self::Crf(config) => config.validate(),
+        }
+    }
+
+    /// Checks that this kind of model can start from `base` and learn from `teacher`.
+    pub(super) fn check_helpers(
+        &self,
+        base: Option<&Checkpoint>,
+        teacher: Option<&dyn Model>,
+    ) -> Result<(), Error> {
+        let kind = match self {
+            Self::Tagger(_) => Some(model::tagger::KIND),
+            Self::Lm(config) => model::load(&config.tagger).map(|_| Some(model::lm::KIND))?,
+            Self::Crf(_) => None,
+        };
+        if teacher.is_some() && !matches!(self, Self::Tagger(_)) {
+            return Err(Error::Config("only a tagger can learn from a teacher".into()));
+        }
+        match (base, kind) {
+            (Some(_), None) => Err(Error::Config("a CRF cannot start from another model".into())),
+            (Some(base), Some(kind)) if base.info.kind != kind => Err(Error::Config(format!(
+                "{} is of kind {}, and the configuration is for kind {kind}",
+                base.name, base.info.kind
+            ))),
+            _ => Ok(()),
         }
     }
 }
@@ -35,11 +60,11 @@ impl ModelConfig {
 pub(super) fn train(context: Context) -> Result<Bytes, Error> {
     match &context.job.config.model {
         ModelConfig::Tagger(config) => {
-            let (task, parameters) = tagger::Tagging::new(context.job, config, context.corpus)?;
+            let (task, parameters) = tagger::Tagging::new(config, &context)?;
             session::run(&task, parameters, context)
         }
         ModelConfig::Lm(config) => {
-            let (task, parameters) = lm::Modelling::new(context.job, config, context.corpus)?;
+            let (task, parameters) = lm::Modelling::new(config, &context)?;
             session::run(&task, parameters, context)
         }
         ModelConfig::Crf(config) => crf::train(config, context),

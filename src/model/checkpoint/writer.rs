@@ -41,6 +41,14 @@ impl Writer {
         Self { tensors: tensors.collect(), loan: checkpoint.loan.clone() }
     }
 
+    /// Starts with the tensors of `checkpoint` and those that it borrows, so that it needs no other file.
+    pub fn standalone(checkpoint: &Checkpoint) -> Self {
+        let mut tensors = Self::copy_of(checkpoint).tensors;
+        let lent = checkpoint.lender().into_iter().flat_map(|lender| Self::copy_of(lender).tensors);
+        tensors.extend(lent.filter(|tensor| checkpoint.index.info(&tensor.name).is_none()));
+        Self { tensors, loan: None }
+    }
+
     /// Leaves out the tensors that `lender` has too. It must be saved beside this one as `file`.
     pub fn borrow_from(&mut self, lender: &Checkpoint, file: &str) {
         let (_, checksum) = lender.checksum().expect("the lender was saved by this judou");

@@ -6,9 +6,9 @@ use super::Inventory;
 use crate::kernel::{Gru, LayerShape};
 use crate::model::rescore::Weights;
 
-/// The `[model]` table of a language model.
+/// The sizes as a checkpoint stores them. Every key is required, so that a file always means the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Config {
     pub stops: Inventory,
     pub character_dim: usize,
@@ -21,21 +21,6 @@ pub struct Config {
     pub output_dim: usize,
     /// The tagger that the rescoring weights are fitted with.
     pub tagger: String,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            stops: Inventory::One,
-            character_dim: 128,
-            pair_dim: 32,
-            pairs: 170_000,
-            hidden: 512,
-            groups: 192,
-            output_dim: 192,
-            tagger: "builtin".into(),
-        }
-    }
 }
 
 impl Config {
@@ -72,6 +57,7 @@ impl Config {
         ]
     }
 
+    #[cfg(feature = "train")]
     pub fn describe(&self) -> String {
         format!("character GRU language model of {} units, pair embeddings, factored softmax", self.hidden)
     }

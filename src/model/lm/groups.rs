@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::Token;
 use crate::kernel::{Rows, math};
 use crate::model::Error;
-use crate::model::checkpoint::{Checkpoint, Writer};
-use crate::text::Stop;
+use crate::model::checkpoint::Checkpoint;
 
 const ENDS: &str = "groups";
 /// Scales the members' logits, so that the output table can learn at the rate of the other tables.
@@ -19,7 +18,10 @@ pub struct Groups(Vec<u32>);
 impl Groups {
     /// Gives each group an equal share of the square roots of the tokens' `counts`, so that
     /// common characters sit in small groups and cost little.
+    #[cfg(feature = "train")]
     pub fn new(counts: &[u64], groups: usize) -> Self {
+        use crate::text::Stop;
+
         let roots = || counts.iter().skip(Stop::CLASSES).map(|&count| (count as f64).sqrt());
         let share = roots().sum::<f64>() / (groups - Stop::CLASSES) as f64;
         let (mut ends, mut sum): (Vec<u32>, f64) = ((1..=Stop::CLASSES as u32).collect(), 0.0);
@@ -39,7 +41,8 @@ impl Groups {
         is_sound.then_some(Self(ends)).ok_or_else(|| checkpoint.damaged("its groups do not cover its tokens"))
     }
 
-    pub fn write(&self, writer: &mut Writer) {
+    #[cfg(feature = "train")]
+    pub fn write(&self, writer: &mut crate::model::checkpoint::Writer) {
         writer.add(ENDS, &[self.0.len()], &self.0);
     }
 

@@ -57,6 +57,14 @@ impl Token {
         })
     }
 
+    /// How often each token occurs among `chars`.
+    #[cfg(feature = "train")]
+    pub fn census(vocabulary: &Vocabulary, chars: &[char]) -> Vec<u64> {
+        let mut counts = vec![0; Self::count(vocabulary)];
+        chars.iter().for_each(|&c| counts[Self::of_char(vocabulary, c).index()] += 1);
+        counts
+    }
+
     pub fn count(vocabulary: &Vocabulary) -> usize {
         vocabulary.size() + Stop::ALL.len()
     }
@@ -75,19 +83,17 @@ impl History {
         if token == Token::EDGE { Self::default() } else { Self([token, self.0[0]]) }
     }
 
-    /// Writes the network's input, and returns the rows of the two tables that it came from.
-    pub fn embed<E: Embeddings>(
-        self,
-        tokens: &E,
-        pairs: &E,
-        pair_rows: usize,
-        out: &mut [f32],
-    ) -> [usize; 2] {
-        let rows = [self.0[0].index(), self.pair_row(pair_rows)];
+    /// Writes the network's input.
+    pub fn embed<E: Embeddings>(self, tokens: &E, pairs: &E, pair_rows: usize, out: &mut [f32]) {
+        let rows = self.rows(pair_rows);
         let (token, pair) = out.split_at_mut(tokens.width());
         tokens.copy_row(rows[0], token);
         pairs.copy_row(rows[1], pair);
-        rows
+    }
+
+    /// Its rows in the tables of tokens and of pairs.
+    pub fn rows(self, pair_rows: usize) -> [usize; 2] {
+        [self.0[0].index(), self.pair_row(pair_rows)]
     }
 
     /// The row of the latest pair of tokens in a hashed table. Saved models depend on this function.

@@ -15,9 +15,9 @@ pub enum Attention {
     Global,
 }
 
-/// The `[model]` table of a tagger.
+/// The sizes as a checkpoint stores them. Every key is required, so that a file always means the same.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Config {
     pub character_dim: usize,
     pub pair_dim: usize,
@@ -26,6 +26,7 @@ pub struct Config {
     /// At most this many 1-, 2- and 3-grams have their breaks counted.
     pub counts: usize,
     /// Whether to remember the line lengths and the rhymes of the training verse.
+    #[serde(default = "patterns_in_early_files")]
     pub patterns: bool,
     /// Units in each direction.
     pub hidden: usize,
@@ -39,23 +40,9 @@ pub struct Config {
     pub decoder_layers: usize,
 }
 
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            character_dim: 128,
-            pair_dim: 32,
-            pairs: 200_000,
-            counts: 3_200_000,
-            patterns: true,
-            hidden: 128,
-            layers: 3,
-            attention: Attention::Local,
-            heads: 4,
-            head_dim: 32,
-            radius: 64,
-            decoder_layers: 0,
-        }
-    }
+/// The first files of format 1 lack the key.
+fn patterns_in_early_files() -> bool {
+    true
 }
 
 impl Config {

@@ -8,6 +8,8 @@ use super::{Genre, Unit};
 use crate::text::Stop;
 
 const SHORTEST: usize = 4;
+/// The shortest poem.
+const SHORTEST_BARE: usize = 20;
 /// Classical clauses average five or six characters, and those of novels seven or eight.
 const LONGEST_CLAUSE: usize = 32;
 const LONGEST_MEAN_CLAUSE: usize = 12;
@@ -18,7 +20,7 @@ pub fn clean(sample: &mut Sample, unit: Unit, is_vernacular: bool) -> Result<(),
     if len < SHORTEST {
         return Err(Reason::Empty);
     }
-    if 5 * sample.count(|c| !is_han(c)) > len {
+    if is_illegible(sample) {
         return Err(Reason::Illegible);
     }
     let closes = |stop: Stop| stop.ends_sentence() || stop == Stop::Colon || unit == Unit::Line;
@@ -38,6 +40,15 @@ pub fn clean(sample: &mut Sample, unit: Unit, is_vernacular: bool) -> Result<(),
         return Err(Reason::Modern);
     }
     Ok(())
+}
+
+/// Whether this is running text without stops, and no heading.
+pub fn is_bare_text(sample: &Sample) -> bool {
+    sample.len() >= SHORTEST_BARE && sample.stops().next().is_none() && !is_illegible(sample)
+}
+
+fn is_illegible(sample: &Sample) -> bool {
+    5 * sample.count(|c| !is_han(c)) > sample.len()
 }
 
 fn is_han(c: char) -> bool {

@@ -52,7 +52,7 @@ pub fn list(paths: &[PathBuf], options: &Options, summary: &mut Summary) -> Resu
         } else {
             summary.unreadable.extend(found.errors.iter().map(ToString::to_string));
         }
-        let books = books::name_books(&name, found.files.iter().map(|file| file.relative.as_path()));
+        let books = books::name_books(&name, &found.files, &options.shelves);
         for (file, book) in found.files.into_iter().zip(books) {
             let below = file.relative.iter().filter(|_| file.path != *root);
             let parts =
@@ -70,11 +70,20 @@ pub fn list(paths: &[PathBuf], options: &Options, summary: &mut Summary) -> Resu
     }
 
     let by_name = options.weights.keys().filter(|key| !super::is_kind_of_text(key));
-    let names = options.hold_out.iter().chain(&options.skip).chain(&options.only).chain(by_name);
+    let names = options
+        .hold_out
+        .iter()
+        .chain(&options.skip)
+        .chain(&options.only)
+        .chain(&options.shelves)
+        .chain(by_name);
     summary.unmatched = names.filter(|name| !files.iter().any(|file| file.has_name(name))).cloned().collect();
 
-    let recent =
-        options.since.as_ref().map(|since| periods::names_since(&options.periods, since)).transpose()?;
+    let recent = options
+        .since
+        .as_ref()
+        .map(|since| periods::names_since(options.periods.as_deref(), since))
+        .transpose()?;
     let found = files.len();
     files.retain(|file| {
         !file.is_named(&options.skip)

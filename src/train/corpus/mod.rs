@@ -1,8 +1,10 @@
 //! From punctuated files to training data.
 
+mod agreement;
 mod books;
+mod candidate;
 mod clean;
-mod draft;
+mod exclusion;
 mod files;
 mod genre;
 mod habits;
@@ -27,11 +29,11 @@ use self::files::File;
 use self::overlap::Index;
 use self::sample::Sample;
 use crate::document;
-use crate::model::SourceRecord;
+use crate::model::{self, SourceRecord};
 use crate::text::{Marks, Stop};
 
-/// Sharing this many characters with an excluded text is a leak, however long the two are.
-const LEAK: usize = 20;
+/// Every mark that can be taught.
+pub const ALL_MARKS: &str = "，。、；：？！「」『』《》";
 /// The weight of a book with lost lines or missing stops, before those in the options.
 const CARELESS_WEIGHT: f32 = 0.4;
 /// The key in [`Options::weights`] for prose in the spoken language.
@@ -41,6 +43,8 @@ const VERNACULAR: &str = "vernacular";
 pub enum Error {
     #[error(transparent)]
     Document(#[from] document::Error),
+    #[error(transparent)]
+    Judge(#[from] model::Error),
     #[error("no punctuated Chinese text is left to train on ({})", .0.in_brief())]
     NoText(Box<Summary>),
     #[error("{}: no text to exclude", .0.display())]
@@ -80,6 +84,8 @@ pub struct Entry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Split {
+    /// Training text without marks, which only a teacher can make use of.
+    Bare,
     Train,
     Development,
     Test,
@@ -111,6 +117,39 @@ pub struct Habits {
     pub titles: bool,
 }
 
+impl Corpus {
+    /// The passages that are trained on.
+    pub fn training(&self) -> impl Iterator<Item = &Entry> {
+        self.passages.iter().filter(|entry| entry.split.is_trained_on())
+    }
+
+    /// The number of characters in `split`.
+    pub fn size(&self, split: Split) -> usize {
+        self.passages.iter().filter(|entry| entry.split == split).map(|entry| entry.range.len()).sum()
+    }
+
+    /// The marks that training will meet as right answers.
+    pub fn taught_marks(&self) -> String {
+        let (mut stops, mut quotes, mut titles) = ([false; Stop::CLASSES], false, false);
+        for entry in self.training().filter(|entry| self.books[entry.book].weight > 0.0) {
+            for marks in &self.marks[entry.range.clone()] {
+                stops[Stop::class(marks.stop)] = true;
+                quotes |= entry.habits.quotes && marks.open_quotes > 0;
+                titles |= entry.habits.titles && marks.open_title;
+            }
+        }
+        let stops = Stop::ALL.into_iter().filter(|&stop| stops[stop as usize]).map(Stop::glyph);
+        let pairs = [("「」『』", quotes), ("《》", titles)].into_iter().filter(|pair| pair.1);
+        stops.chain(pairs.flat_map(|pair| pair.0.chars())).collect()
+    }
+}
+
+impl Split {
+    pub fn is_trained_on(self) -> bool {
+        matches!(self, Self::Bare | Self::Train)
+    }
+}
+
 impl Genre {
     pub const ALL: [Self; 4] = [Self::Prose, Self::Shi, Self::Ci, Self::Qu];
 
@@ -127,7 +166,7 @@ impl fmt::Display for Genre {
 
 impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(["training", "development", "test"][*self as usize])
+        f.pad(["unpunctuated", "training", "development", "test"][*self as usize])
     }
 }
 
@@ -137,15 +176,18 @@ impl fmt::Display for Split {
 pub fn load(paths: &[PathBuf], options: &Options) -> Result<(Corpus, Summary), Error> {
     options.validate()?;
     let mut summary = Summary::default();
-    let excluded = Index::dense(read::excluded(options)?.iter());
+    let excluded = exclusion::Excluded::read(options)?;
+    let judge =
+        Some(&options.judge).filter(|name| !name.is_empty()).map(|name| model::load(name)).transpose()?;
     let mut files = files::list(paths, options, &mut summary)?;
     let mut samples = read::books(&mut files, options, &mut summary)?;
 
-    let leaks = flag(&samples, |sample| {
-        let overlap = excluded.overlap(&sample.cells);
-        overlap.is_near_duplicate() || overlap.most_shared >= LEAK
-    });
-    remove(&mut samples, leaks, Reason::Excluded, &mut summary);
+    let leaks = excluded.leaks(&samples);
+    let sources = exclusion::source_books(&samples, &leaks, &files);
+    remove(&mut samples, leaks.iter().map(Option::is_some).collect(), Reason::Excluded, &mut summary);
+    let from_sources = flag(&samples, |sample| sources.contains(&files[sample.file].book));
+    remove(&mut samples, from_sources, Reason::SourceOfExcluded, &mut summary);
+    summary.excluded_books = sources.into_iter().collect();
     if options.unit == Unit::Passage {
         let repeats = overlap::find_repeats(&samples, &files);
         remove(&mut samples, repeats, Reason::Repeated, &mut summary);
@@ -162,10 +204,13 @@ pub fn load(paths: &[PathBuf], options: &Options) -> Result<(Corpus, Summary), E
             remove(&mut samples, quotes, Reason::NearHeldOut, &mut summary);
         }
     }
-    if !samples.iter().any(|sample| sample.split == Split::Train) {
+    if !samples.iter().any(|sample| sample.split.is_trained_on()) {
         return Err(Error::NoText(Box::new(summary)));
     }
-    let corpus = lay_out(samples, &files, paths, options);
+    let mut corpus = lay_out(samples, &files, paths, options);
+    if let Some(judge) = judge {
+        summary.careless_books = agreement::weigh_down(&mut corpus, &*judge)?;
+    }
     summary.count_kept(&corpus);
     Ok((corpus, summary))
 }

@@ -26,16 +26,25 @@ pub struct Options {
     pub only: Vec<String>,
     /// Keep only the books that `periods` dates to this period or a later one.
     pub since: Option<String>,
-    /// The table of names and periods that `since` consults.
-    pub periods: PathBuf,
+    /// The table of names and periods that `since` consults, if not the built-in one.
+    pub periods: Option<PathBuf>,
+    /// Names below which every file is a book, however it is named.
+    pub shelves: Vec<String>,
+    /// The model that finds careless books, or nothing.
+    pub judge: String,
     /// Fold traditional and variant glyphs. Near-duplicates are found on folded text either way.
     pub fold: bool,
     pub unit: Unit,
-    /// Files or folders, a paragraph or poem a line, whose near-duplicates are left out.
+    /// Files or folders whose near-duplicates are left out.
     #[serde(skip)]
     pub exclude: Vec<PathBuf>,
     #[serde(skip)]
     pub read: ReadOptions,
+    /// Keep text without marks, as [`Split::Bare`](super::Split::Bare).
+    #[serde(skip)]
+    pub keeps_bare: bool,
+    #[serde(skip)]
+    pub is_fine_tuning: bool,
 }
 
 /// What makes one example.
@@ -59,11 +68,15 @@ impl Default for Options {
             skip: Vec::new(),
             only: Vec::new(),
             since: None,
-            periods: "data/periods.tsv".into(),
+            periods: None,
+            shelves: Vec::new(),
+            judge: "fast".into(),
             fold: true,
             unit: Unit::default(),
             exclude: Vec::new(),
             read: ReadOptions::default(),
+            keeps_bare: false,
+            is_fine_tuning: false,
         }
     }
 }

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Genre;
 use super::files::File;
 use super::sample::{Cell, Sample};
+use super::{Genre, Split};
 use crate::text::{Stop, UNKNOWN};
 
 const SHINGLE: usize = 5;
@@ -103,6 +103,7 @@ fn covered(starts: impl Iterator<Item = usize>) -> usize {
 pub fn find_repeats(samples: &[Sample], files: &[File]) -> Vec<bool> {
     // Verse goes first, so that a poem outlives the prose that quotes it, and then whole poems before parts.
     let rank = |sample: &Sample| match sample.genre {
+        _ if sample.split == Split::Bare => (5, Reverse(sample.len()), Reverse(0)),
         Genre::Prose => {
             (3 + u8::from(files[sample.file].is_careless), Reverse(sample.habits.richness()), Reverse(0))
         }

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::slice;
 
 use rayon::prelude::*;
 
-use super::clean::clean;
-use super::draft::Draft;
+use super::candidate::Candidate;
+use super::clean::{clean, is_bare_text};
 use super::files::File;
 use super::genre::{Shape, is_quoted_poem};
 use super::habits::Usage;
 use super::sample::Sample;
 use super::summary::Reason;
-use super::{Error, Genre, Options, Summary, Unit};
-use crate::document::{self, Document, Lines, ReadOptions};
+use super::{Error, Genre, Options, Split, Summary, Unit};
+use crate::document::{self, Document, ReadOptions};
 
 /// A note this long is a commentary worth learning from; a shorter one is a gloss or a variant reading.
 const COMMENTARY: usize = 40;
@@ -27,26 +26,14 @@ struct Yield {
     usage: Usage,
 }
 
-fn drafts(path: &Path, index: usize, read: &ReadOptions, fold: bool) -> Result<Vec<Draft>, document::Error> {
+pub fn candidates(
+    path: &Path,
+    index: usize,
+    read: &ReadOptions,
+    fold: bool,
+) -> Result<Vec<Candidate>, document::Error> {
     let document = Document::open(path, read)?;
-    Ok(Draft::all(&document, index, !fold))
-}
-
-/// The texts of [`Options::exclude`]. Any fault is an error here, since passing over it would leak them.
-pub fn excluded(options: &Options) -> Result<Vec<Sample>, Error> {
-    let read = ReadOptions { lines: Lines::Paragraph, ..ReadOptions::default() };
-    let mut samples = Vec::new();
-    for root in &options.exclude {
-        let (found, before) = (document::find_files(slice::from_ref(root)), samples.len());
-        found.errors.into_iter().try_for_each(Err)?;
-        for file in found.files {
-            samples.extend(drafts(&file.path, 0, &read, true)?.into_iter().map(|draft| draft.sample));
-        }
-        if samples.len() == before {
-            return Err(Error::NothingToExclude(root.clone()));
-        }
-    }
-    Ok(samples)
+    Ok(Candidate::all(&document, index, !fold))
 }
 
 /// Reads `files`, in which each book's are together, and notes each one's genre.
@@ -71,20 +58,29 @@ pub fn books(files: &mut [File], options: &Options, summary: &mut Summary) -> Re
 }
 
 fn book(files: &mut [File], first: usize, options: &Options) -> Vec<Result<Yield, document::Error>> {
-    let read = |(at, file): (usize, &File)| drafts(&file.path, first + at, &options.read, options.fold);
-    let chapters: Vec<_> = files.par_iter().enumerate().map(read).collect();
-    let samples = chapters.iter().flatten().flatten().map(|draft| &draft.sample);
+    let read = |(at, file): (usize, &File)| candidates(&file.path, first + at, &options.read, options.fold);
+    let mut chapters: Vec<_> = files.par_iter().enumerate().map(read).collect();
+    // Text without marks says nothing about its book's genre or its editor.
+    let bare: Vec<Vec<_>> = chapters
+        .iter_mut()
+        .map(|chapter| {
+            let is_bare = |candidate: &mut Candidate| options.keeps_bare && is_bare_text(&candidate.sample);
+            let bare = chapter.iter_mut().flat_map(|candidates| candidates.extract_if(.., is_bare));
+            bare.map(|candidate| Sample { split: Split::Bare, ..candidate.sample }).collect()
+        })
+        .collect();
+    let samples = chapters.iter().flatten().flatten().map(|candidate| &candidate.sample);
     let shape = Shape::of(samples.filter(|sample| !sample.is_record));
     let chapters = files.par_iter_mut().zip(chapters);
     let mut results: Vec<_> =
-        chapters.map(|(file, drafts)| Ok(chapter(file, drafts?, &shape, options.unit))).collect();
+        chapters.map(|(file, candidates)| Ok(chapter(file, candidates?, &shape, options.unit))).collect();
 
     let mut usages: BTreeMap<Genre, Usage> = BTreeMap::new();
     for (file, read) in files.iter().zip(&results) {
         read.iter().for_each(|read| *usages.entry(file.genre).or_default() += read.usage);
     }
     let loses_lines = loses_lines(results.iter().flatten());
-    files.par_iter_mut().zip(&mut results).for_each(|(file, read)| {
+    files.par_iter_mut().zip(&mut results).zip(bare).for_each(|((file, read), bare)| {
         let Ok(read) = read else { return };
         let book = &usages[&file.genre];
         file.is_careless =
@@ -94,6 +90,7 @@ fn book(files: &mut [File], first: usize, options: &Options) -> Vec<Result<Yield
             sample.habits =
                 if file.genre == Genre::Prose { Usage::of(sample).adjust(habits) } else { habits };
         }
+        read.samples.extend(bare);
     });
     results
 }
@@ -105,9 +102,11 @@ fn loses_lines<'a>(chapters: impl Iterator<Item = &'a Yield> + Clone) -> bool {
     broken >= 10 && 40 * broken > chapters.map(|read| read.samples.len()).sum()
 }
 
-fn chapter(file: &mut File, mut drafts: Vec<Draft>, book: &Shape, unit: Unit) -> Yield {
-    let shape = Shape::of(drafts.iter().filter(|draft| !draft.is_note).map(|draft| &draft.sample));
-    let has_records = drafts.iter().any(|draft| draft.sample.is_record);
+fn chapter(file: &mut File, mut candidates: Vec<Candidate>, book: &Shape, unit: Unit) -> Yield {
+    let shape = Shape::of(
+        candidates.iter().filter(|candidate| !candidate.is_note).map(|candidate| &candidate.sample),
+    );
+    let has_records = candidates.iter().any(|candidate| candidate.sample.is_record);
     let (collection, is_verse) =
         if has_records { (&shape, shape.is_verse()) } else { (book, shape.is_one_poem()) };
     file.is_vernacular = collection.is_vernacular();
@@ -115,37 +114,38 @@ fn chapter(file: &mut File, mut drafts: Vec<Draft>, book: &Shape, unit: Unit) ->
         file.genre = shape.kind_of_verse(collection);
     }
     let keeps_notes = file.genre == Genre::Prose && !has_records;
-    drafts.retain(|draft| !draft.is_note || (keeps_notes && draft.sample.len() >= COMMENTARY));
+    candidates
+        .retain(|candidate| !candidate.is_note || (keeps_notes && candidate.sample.len() >= COMMENTARY));
     if file.genre != Genre::Prose && !has_records && unit == Unit::Passage {
-        let join = |mut poem: Draft, line: Draft| {
+        let join = |mut poem: Candidate, line: Candidate| {
             poem.sample.append(&line.sample);
             poem.fault =
                 poem.fault.or(line.fault).or(line.sample.ends_open().then_some(Reason::HalfPunctuated));
             poem
         };
         // What comes before the first punctuated line is a title.
-        drafts = drafts
+        candidates = candidates
             .into_iter()
-            .skip_while(|draft| draft.sample.ends_open())
+            .skip_while(|candidate| candidate.sample.ends_open())
             .reduce(join)
             .into_iter()
             .collect();
     }
 
     let mut read = Yield::default();
-    for mut draft in drafts {
-        draft.sample.genre = match file.genre {
-            _ if draft.has_tune => Genre::Ci,
-            Genre::Prose if is_quoted_poem(&draft.sample) => Genre::Shi,
+    for mut candidate in candidates {
+        candidate.sample.genre = match file.genre {
+            _ if candidate.has_tune => Genre::Ci,
+            Genre::Prose if is_quoted_poem(&candidate.sample) => Genre::Shi,
             genre => genre,
         };
-        let is_divided = unit == Unit::Line || draft.sample.genre == Genre::Prose;
-        let (samples, fault) = match draft.fault {
+        let is_divided = unit == Unit::Line || candidate.sample.genre == Genre::Prose;
+        let (samples, fault) = match candidate.fault {
             // Which element lacks its stop is plain once each stands alone.
-            None | Some(Reason::HalfPunctuated) if is_divided && draft.line_ends.len() > 1 => {
-                (draft.lines().collect(), None)
+            None | Some(Reason::HalfPunctuated) if is_divided && candidate.line_ends.len() > 1 => {
+                (candidate.lines().collect(), None)
             }
-            fault => (vec![draft.sample], fault),
+            fault => (vec![candidate.sample], fault),
         };
         for mut sample in samples {
             let len = sample.len();

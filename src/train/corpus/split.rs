@@ -13,6 +13,9 @@ use super::{Genre, Options, Split, Unit};
 const DEVELOPMENT_SHARE: f64 = 0.06;
 const MOST_PROSE: f64 = 400_000.0;
 const MOST_VERSE: f64 = 60_000.0;
+/// Fine-tuning must show that it gained, so a small text gives this many characters, up to this share.
+const FINE_TUNING_SIZE: f64 = 4_000.0;
+const FINE_TUNING_SHARE: f64 = 0.2;
 /// The default test split, relative to the default development split.
 const TEST_SIZE: f64 = 0.2;
 
@@ -41,6 +44,9 @@ pub fn assign(samples: &mut [Sample], files: &[File], options: &Options) {
         // A poem among prose goes where its book goes.
         let genre = files[sample.file].genre;
         sample.group = group(sample, files, levels(genre)[0]);
+        if sample.split == Split::Bare {
+            continue;
+        }
         sample.split = if held_out[sample.file] { Split::Development } else { Split::Train };
         by_genre.entry(genre).or_default().push(sample);
     }
@@ -48,7 +54,8 @@ pub fn assign(samples: &mut [Sample], files: &[File], options: &Options) {
         let size = members.iter().map(|sample| sample.len()).sum::<usize>() as f64;
         let most = if genre == Genre::Prose { MOST_PROSE } else { MOST_VERSE };
         let usual = DEVELOPMENT_SHARE.min(most / size);
-        let development = options.development.unwrap_or(usual);
+        let least = if options.is_fine_tuning { FINE_TUNING_SHARE.min(FINE_TUNING_SIZE / size) } else { 0.0 };
+        let development = options.development.unwrap_or(usual.max(least));
         let test = options.test.unwrap_or(if options.unit == Unit::Line { 0.2 } else { usual * TEST_SIZE });
         let named =
             members.iter().filter(|sample| held_out[sample.file]).map(|sample| sample.len()).sum::<usize>();

@@ -16,6 +16,7 @@ pub enum Reason {
     Illegible,
     Modern,
     Excluded,
+    SourceOfExcluded,
     Repeated,
     NearHeldOut,
 }
@@ -31,6 +32,7 @@ impl Reason {
             Self::Illegible => "too much that is not Chinese",
             Self::Modern => "modern Chinese",
             Self::Excluded => "near an excluded text",
+            Self::SourceOfExcluded => "its book holds excluded text",
             Self::Repeated => "near-duplicate",
             Self::NearHeldOut => "quotes a held-out text",
         }
@@ -65,6 +67,10 @@ pub struct Summary {
     pub dropped: BTreeMap<Reason, Amount>,
     /// The prose books that are in the development split as a whole.
     pub development_books: Vec<String>,
+    /// The books that the excluded texts were taken from.
+    pub excluded_books: Vec<String>,
+    /// The books that the judge weighed down.
+    pub careless_books: Vec<String>,
 }
 
 impl Summary {
@@ -82,8 +88,7 @@ impl Summary {
             }
         }
         books.retain(|_, splits| splits.iter().eq(&[Split::Development]));
-        self.development_books =
-            books.keys().filter_map(|name| name.rsplit('/').next()).map(String::from).collect();
+        self.development_books = books.into_keys().map(String::from).collect();
     }
 
     /// One line on where the text went.
@@ -111,8 +116,14 @@ impl fmt::Display for Summary {
         for (verb, what, Amount { passages, characters }) in kept.chain(dropped) {
             write!(f, "\n{verb:9}{what:31}{passages:>10}{characters:>12}")?;
         }
-        if !self.development_books.is_empty() {
-            write!(f, "\nDevelopment books: {}", self.development_books.join(", "))?;
+        let lists = [
+            ("Development books", &self.development_books),
+            ("Left out whole, as the source of excluded text", &self.excluded_books),
+            ("Weighed down, as carelessly punctuated", &self.careless_books),
+        ];
+        for (what, books) in lists.into_iter().filter(|(_, books)| !books.is_empty()) {
+            let names: Vec<_> = books.iter().filter_map(|name| name.rsplit('/').next()).collect();
+            write!(f, "\n{what}: {}", names.join(", "))?;
         }
         if !self.unmatched.is_empty() {
             write!(f, "\nNo file has these names from the configuration: {}", self.unmatched.join(", "))?;

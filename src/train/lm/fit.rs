@@ -8,6 +8,7 @@ use crate::model::lm::LanguageModel;
 use crate::model::rescore::{self, Weights, sigmoid};
 use crate::model::{Model, Thresholds};
 use crate::train::development::{Development, rounded};
+use crate::train::folder::SWEEP;
 use crate::train::{Error, Folder};
 
 const LENGTH_BONUSES: [f32; 8] = [0.0, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0];
@@ -37,19 +38,15 @@ pub fn length_bonus(
     }
     let rows =
         sweep.iter().map(|(bonus, [precision, recall, f1])| format!("{bonus},{precision},{recall},{f1}\n"));
-    folder.write(
-        "lambda.csv",
-        format!("lambda,{}\n{}", MEASURES.join(","), String::from_iter(rows)).as_bytes(),
-    )?;
+    folder
+        .write(SWEEP[0], format!("lambda,{}\n{}", MEASURES.join(","), String::from_iter(rows)).as_bytes())?;
     let series =
         [0, 1, 2].map(|i| (MEASURES[i], sweep.iter().map(|(bonus, row)| (*bonus, row[i])).collect()));
-    folder.write(
-        "lambda.svg",
-        svg::line_chart("Breaks on the development split", "λ", "%", &series).as_bytes(),
-    )?;
+    folder
+        .write(SWEEP[1], svg::line_chart("Breaks on the development split", "λ", "%", &series).as_bytes())?;
 
     model.fitted.length_bonus = best.1;
-    Ok(BTreeMap::from([("break".into(), rounded(best.0))]))
+    Ok(development.is_enough_to_score().then(|| ("break".into(), rounded(best.0))).into_iter().collect())
 }
 
 /// A logistic regression over the gaps at which `tagger` is unsure.

@@ -3,19 +3,18 @@
 use crate::kernel::{Rows, math};
 use crate::model::lm::Token;
 use crate::model::lm::groups::{Groups, MEMBER_SCALE, member_probabilities};
+use crate::train::leaves::Members;
 
-pub struct Loss {
-    pub sum: f64,
-    pub d_heads: Rows,
-    /// The rows of the output table that took part, and their gradients end to end.
-    pub members: Vec<u32>,
-    pub d_members: Vec<f32>,
-}
-
+/// The summed loss, and its gradients by `heads` and by `outputs`.
 /// `targets` pairs rows of `heads` with the tokens that they should predict.
-pub fn cross_entropy(heads: &Rows, targets: &mut [(usize, Token)], groups: &Groups, outputs: &Rows) -> Loss {
-    let d_heads = Rows::zeros(heads.values.len() / heads.width, heads.width);
-    let mut loss = Loss { sum: 0.0, d_heads, members: Vec::new(), d_members: Vec::new() };
+pub fn cross_entropy(
+    heads: &Rows,
+    targets: &mut [(usize, Token)],
+    groups: &Groups,
+    outputs: &Rows,
+) -> (f64, Rows, Members) {
+    let (mut sum, mut d_heads) = (0.0, Rows::zeros(heads.values.len() / heads.width, heads.width));
+    let mut used = Members { rows: Vec::new(), gradients: Rows::zeros(0, outputs.width) };
     // A group at a time, so that its rows stay in cache and each gets one gradient.
     targets.sort_by_key(|(_, token)| token.index());
     for same_group in targets.chunk_by(|a, b| groups.of(a.1) == groups.of(b.1)) {
@@ -23,12 +22,12 @@ pub fn cross_entropy(heads: &Rows, targets: &mut [(usize, Token)], groups: &Grou
         let mut d_members = Rows::zeros(members.len(), outputs.width);
         for &(row, token) in same_group {
             let (logits, query) = heads.row(row).split_at(groups.count());
-            let (d_logits, d_query) = loss.d_heads.row_mut(row).split_at_mut(groups.count());
+            let (d_logits, d_query) = d_heads.row_mut(row).split_at_mut(groups.count());
             d_logits.copy_from_slice(logits);
             math::softmax(d_logits);
             let mut d_within = member_probabilities(outputs, members.clone(), query);
             for right in [&mut d_logits[group], &mut d_within[token.index() - members.start]] {
-                loss.sum -= f64::from(right.ln());
+                sum -= f64::from(right.ln());
                 *right -= 1.0;
             }
             for (place, d_logit) in d_within.into_iter().enumerate() {
@@ -36,10 +35,10 @@ pub fn cross_entropy(heads: &Rows, targets: &mut [(usize, Token)], groups: &Grou
                 add_scaled(d_members.row_mut(place), MEMBER_SCALE * d_logit, query);
             }
         }
-        loss.members.extend(members.map(|member| member as u32));
-        loss.d_members.extend(d_members.values);
+        used.rows.extend(members.map(|member| member as u32));
+        used.gradients.values.extend(d_members.values);
     }
-    loss
+    (sum, d_heads, used)
 }
 
 fn add_scaled(sums: &mut [f32], scale: f32, values: &[f32]) {
@@ -70,16 +69,16 @@ mod tests {
             rows.values[index] += 0.01;
             rows
         };
-        let loss = run(&heads, &outputs);
-        let check = |after: Loss, gradient: f32| {
-            assert!(((after.sum - loss.sum) as f32 / 0.01 - gradient).abs() < 5e-3)
+        let (sum, d_heads, members) = run(&heads, &outputs);
+        let check = |after: (f64, Rows, Members), gradient: f32| {
+            assert!(((after.0 - sum) as f32 / 0.01 - gradient).abs() < 5e-3)
         };
-        for (index, &gradient) in loss.d_heads.values.iter().enumerate() {
+        for (index, &gradient) in d_heads.values.iter().enumerate() {
             check(run(&nudged(&heads, index), &outputs), gradient);
         }
-        assert!(loss.d_members.iter().any(|gradient| gradient.abs() > 0.05));
-        for (index, &gradient) in loss.d_members.iter().enumerate() {
-            check(run(&heads, &nudged(&outputs, loss.members[index / 4] as usize * 4 + index % 4)), gradient);
+        assert!(members.gradients.values.iter().any(|gradient| gradient.abs() > 0.05));
+        for (index, &gradient) in members.gradients.values.iter().enumerate() {
+            check(run(&heads, &nudged(&outputs, members.rows[index / 4] as usize * 4 + index % 4)), gradient);
         }
     }
 }

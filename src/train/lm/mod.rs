@@ -1,19 +1,22 @@
 //! Training the language model.
 
+mod config;
 mod fit;
 mod loss;
 
 use bytes::Bytes;
-use candle_core::Var;
 use rand::Rng;
+
+pub use config::Config;
+pub(super) use loss::cross_entropy;
 
 use super::development::Development;
 use super::sampler::Piece;
-use super::{Error, Folder, Gradients, Job, Layer, Leaves, Parameters, Task, Use, Work, random};
+use super::{Context, Error, Folder, Gradients, Inputs, Job, Layer, Parameters, Task, Work, random};
 use crate::kernel::{Backend, Gru, Lanes, Rows};
 use crate::model::checkpoint::{Checkpoint, Writer};
 use crate::model::lm::groups::Groups;
-use crate::model::lm::{Config, Fitted, History, KIND, LanguageModel, Stored, Token};
+use crate::model::lm::{self, Fitted, History, KIND, LanguageModel, Stored, Token};
 use crate::model::weights::{self, Table};
 use crate::model::{self, Info, Model, TrainingRecord};
 use crate::text::{Stop, Vocabulary};
@@ -31,26 +34,25 @@ const RESCORING_SAMPLE: usize = 300_000;
 pub(super) struct Modelling<'a> {
     job: &'a Job,
     corpus: &'a Corpus,
-    config: Config,
+    config: lm::Config,
     vocabulary: Vocabulary,
     groups: Groups,
-    /// The runs of the model that this one continues.
-    earlier: Vec<TrainingRecord>,
+    /// That of the model that this one continues, or a blank one.
+    earlier: Info,
 }
 
 impl<'a> Modelling<'a> {
-    /// The task and its first weights: random, or those of the model given to `--from`.
-    pub fn new(job: &'a Job, config: &Config, corpus: &'a Corpus) -> Result<(Self, Parameters), Error> {
-        // Better to learn of a wrong name now than at the end.
-        model::load(&config.tagger)?;
-        if let Some(name) = &job.from {
-            return Self::continuing(job, config, corpus, &model::open_checkpoint(name)?);
+    /// The task and its first weights: random, or those of the model to continue.
+    pub fn new(config: &Config, context: &Context<'a>) -> Result<(Self, Parameters), Error> {
+        let &Context { job, corpus, base, .. } = context;
+        if let Some(base) = base {
+            return Self::continuing(job, config, corpus, base);
         }
+        let config = config.stored();
         let mut vocabulary = Vocabulary::default();
         let min_count = (corpus.chars.len() / CHARACTERS_PER_SIGHTING).clamp(2, MIN_CHARACTER_COUNT);
         vocabulary.extend(&corpus.chars, min_count as u32);
-        let mut counts = vec![0; Token::count(&vocabulary)];
-        corpus.chars.iter().for_each(|&c| counts[Token::of_char(&vocabulary, c).index()] += 1);
+        let counts = Token::census(&vocabulary, &corpus.chars);
 
         let mut random = random(&[job.seed]);
         let layers = config.layers().map(|(name, shape)| Layer::random(name, shape, &mut random)).into();
@@ -59,7 +61,7 @@ impl<'a> Modelling<'a> {
             .map(|(name, rows, width)| (name.to_owned(), Rows::zeros(rows, width)));
         tables[0].1.values.fill_with(|| random.random_range(-0.3..0.3));
         let groups = Groups::new(&counts, config.groups);
-        let task = Self { job, corpus, config: config.clone(), vocabulary, groups, earlier: Vec::new() };
+        let task = Self { job, corpus, config, vocabulary, groups, earlier: Info::default() };
         Ok((task, Parameters { layers, tables: tables.into() }))
     }
 
@@ -70,7 +72,7 @@ impl<'a> Modelling<'a> {
         checkpoint: &Checkpoint,
     ) -> Result<(Self, Parameters), Error> {
         let base = LanguageModel::open(checkpoint)?;
-        let config = Config { tagger: config.tagger.clone(), ..base.config.clone() };
+        let config = lm::Config { tagger: config.tagger.clone(), ..base.config.clone() };
         let mut parameters = Parameters::default();
         for (name, shape) in config.layers() {
             let values = weights::read_layer_floats(checkpoint, name, &shape)?;
@@ -79,7 +81,7 @@ impl<'a> Modelling<'a> {
         for (name, rows, width) in config.tables(Token::count(&base.vocabulary)) {
             parameters.tables.push((name.into(), Table::read(checkpoint, name, rows, width)?.to_floats()));
         }
-        let (earlier, groups) = (base.info().training.clone(), base.network.groups.clone());
+        let (earlier, groups) = (base.info().clone(), base.network.groups.clone());
         Ok((Self { job, corpus, config, vocabulary: base.vocabulary, groups, earlier }, parameters))
     }
 
@@ -107,6 +109,12 @@ impl<'a> Modelling<'a> {
         writer.add_vocabulary(&self.vocabulary);
         self.groups.write(&mut writer);
         parameters.write(&mut writer);
+        let taught = self.corpus.taught_marks() + &self.earlier.marks;
+        let is_taught = |stop: &Stop| {
+            Stop::ALL
+                .iter()
+                .any(|&seen| taught.contains(seen.glyph()) && self.config.stops.merge(seen) == *stop)
+        };
         let stored = Stored { network: self.config.clone(), fitted };
         writer.finish(&Info {
             kind: KIND.into(),
@@ -115,7 +123,7 @@ impl<'a> Modelling<'a> {
             parameters: parameters.count(),
             characters: self.vocabulary.size(),
             variants: self.vocabulary.variants(),
-            marks: self.config.stops.stops().map(Stop::glyph).collect(),
+            marks: self.config.stops.stops().filter(is_taught).map(Stop::glyph).collect(),
             ..info
         })
     }
@@ -131,52 +139,36 @@ impl<'a> Modelling<'a> {
 }
 
 impl Task for Modelling<'_> {
-    fn gradients(&self, parameters: &Parameters, work: Work) -> Result<Gradients, Error> {
-        let (settings, config) = (&self.job.config.train, &self.config);
-        let [tokens, pairs, outputs] = [0, 1, 2].map(|table| &parameters.tables[table].1);
+    fn gradients(&self, work: Work) -> Result<Gradients, Error> {
+        let (settings, config, leaves) = (&self.job.config.train, &self.config, work.leaves);
         let examples =
             |pieces: &Vec<Piece>| pieces.iter().map(|piece| self.examples(piece)).collect::<Vec<_>>();
         let by_lane: Vec<_> = work.lanes.iter().map(examples).collect();
         // Stops take rows too, so a lane is longer than its window.
         let steps = by_lane.iter().map(|pieces| pieces.iter().map(|piece| piece.len() + 1).sum()).max();
         let mut lanes = Lanes::new(steps.unwrap_or(1), by_lane.len());
-        let mut x = Rows::zeros(lanes.rows(), config.input_width());
-        let (mut targets, mut token_uses, mut pair_uses) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut inputs, mut targets) = (Inputs::new(lanes.rows(), &[0, 1], 0), Vec::new());
         for (lane, pieces) in by_lane.iter().enumerate() {
             for piece in pieces {
                 let segment = lanes.push(lane, piece.len());
                 for (&(history, target), row) in piece.iter().zip(lanes.rows_of(segment)) {
-                    let [token, pair] = history.embed(tokens, pairs, config.pairs, x.row_mut(row));
-                    token_uses.push(Use { row: token as u32, offset: (row * x.width) as u32 });
-                    pair_uses.push(Use { row: pair as u32, offset: (row * x.width + tokens.width) as u32 });
+                    inputs.set(row, history.rows(config.pairs).map(|row| Some(row as u32)), &[]);
                     targets.push((row, target));
                 }
             }
         }
 
-        let inputs = Var::from_vec(x.values, (lanes.rows(), x.width), work.device)?;
-        let leaves = Leaves::new(parameters, work.device)?;
+        let inputs = leaves.embed(inputs)?;
         let [gru, head] = config.layers().map(|(name, shape)| leaves.weights(name, shape));
         let graph = Graph::new(lanes, settings.kernels, settings.dropout, work.seed);
-        let hidden = graph.dropout(graph.recurrent::<Gru>(inputs.as_tensor(), &gru?)?)?;
+        let hidden = graph.dropout(graph.recurrent::<Gru>(&inputs.tensor(), &gru?)?)?;
         let heads = graph.linear(&hidden, &head?)?;
 
-        let loss = loss::cross_entropy(&Rows::from_tensor(&heads)?, &mut targets, &self.groups, outputs);
-        let store = (heads * loss.d_heads.into_tensor(work.device)?)?.backward()?;
-        let d_inputs =
-            store.get(&inputs).ok_or_else(|| candle_core::Error::msg("the embeddings got no gradient"))?;
-        let mut embeddings = Rows::from_tensor(d_inputs)?.values;
-        let offsets = (embeddings.len() as u32..).step_by(outputs.width);
-        let output_uses =
-            loss.members.into_iter().zip(offsets).map(|(row, offset)| Use { row, offset }).collect();
-        embeddings.extend(loss.d_members);
-        Ok(Gradients {
-            loss: loss.sum,
-            characters: work.lanes.iter().flatten().map(|piece| piece.range.len()).sum(),
-            layers: leaves.gradients(&store)?,
-            embeddings,
-            uses: vec![token_uses, pair_uses, output_uses],
-        })
+        let (loss, d_heads, members) =
+            cross_entropy(&Rows::from_tensor(&heads)?, &mut targets, &self.groups, leaves.output_table());
+        let store = (heads * d_heads.into_tensor(leaves.device())?)?.backward()?;
+        let characters = work.lanes.iter().flatten().map(|piece| piece.range.len()).sum();
+        Ok(Gradients { loss, characters, members: Some(members), ..leaves.gradients(inputs, &store)? })
     }
 
     fn development_score(&self, parameters: &Parameters) -> Result<Option<f64>, Error> {
@@ -193,7 +185,7 @@ impl Task for Modelling<'_> {
         let scores = fit::length_bonus(&mut model, &self.sample(SWEEP_SAMPLE), folder)?;
         let tagger = model::load(&self.config.tagger)?;
         model.fitted.rescoring = fit::rescoring(&model, &*tagger, &self.sample(RESCORING_SAMPLE))?;
-        let training = self.earlier.iter().cloned().chain([record]).collect();
+        let training = self.earlier.training.iter().cloned().chain([record]).collect();
         Ok(self.export(&parameters, model.fitted, Info { scores, training, ..Info::default() }))
     }
 }

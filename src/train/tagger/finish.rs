@@ -17,12 +17,12 @@ use crate::model::tagger::outputs::{self, LOGITS};
 use crate::model::{Model, Scores, TrainingRecord};
 use crate::text::Marks;
 use crate::train::corpus::Split;
-use crate::train::development::{Development, rounded};
+use crate::train::development::{Development, MOST_TO_FIT, rounded};
 use crate::train::graph::{Graph, Kernels};
 use crate::train::{Error, Leaves, Parameters};
 
-/// The most characters of a split that are scored.
-const SAMPLE: usize = 1_000_000;
+/// On fewer characters, what a fine-tuned model inherits is better than anything fitted anew.
+const ENOUGH_TO_REFIT: usize = 10_000;
 const SHRINKING_FACTOR: f32 = 0.75;
 const SHRINKING_STEPS: usize = 5;
 
@@ -32,9 +32,42 @@ impl Tagging<'_> {
         mut parameters: Parameters,
         record: TrainingRecord,
     ) -> Result<Bytes, Error> {
-        let development = self.sample(Split::Development, SAMPLE);
-        self.shrink_pairs(&mut parameters, &development)?;
-        let mut tagger = self.snapshot(&parameters)?;
+        let development = self.sample(Split::Development, MOST_TO_FIT);
+        let mut info = self.inherited.clone();
+        let (tagger, scores) = if self.job.from.is_some() && development.size(None) < ENOUGH_TO_REFIT {
+            let tagger = self.snapshot(&parameters)?;
+            let scores = development.map(|texts| tagger.score(texts))?;
+            (tagger, scores)
+        } else {
+            self.shrink_pairs(&mut parameters, &development)?;
+            let (tagger, scores) = self.calibrate(&mut parameters, &development)?;
+            info.thresholds = development.fit(&scores, info.thresholds);
+            (tagger, scores)
+        };
+        info.scores = development.report(&scores, &info.thresholds);
+        info.training.push(record);
+
+        if self.job.config.train.score_f32 {
+            let exact = refined(&tagger, &development, self.in_f32(&tagger, &parameters, &development)?);
+            let report = development.report(&exact, &info.thresholds).into_iter();
+            info.scores.extend(report.map(|(name, score)| (format!("unrounded {name}"), score)));
+        }
+        let rhyme_weights = tagger.rhymes.map(|rhymes| rhymes.weights).unwrap_or_default();
+        let test = self.sample(Split::Test, MOST_TO_FIT);
+        if test.is_enough_to_score() {
+            let saved = reopen(self.export(&parameters, info.clone(), &rhyme_weights))?;
+            info.scores.extend(test_scores(&saved, &test)?);
+        }
+        Ok(self.export(&parameters, info, &rhyme_weights))
+    }
+
+    /// Calibrates the output layer. Returns the tagger with its rhymes weighed, and its scores.
+    fn calibrate(
+        &self,
+        parameters: &mut Parameters,
+        development: &Development,
+    ) -> Result<(Tagger, Vec<Vec<Scores>>), Error> {
+        let mut tagger = self.snapshot(parameters)?;
         let logits = development
             .map(|texts| tagger.run(texts, |row| <[f32; LOGITS]>::try_from(row).expect("a row of logits")))?;
         let samples = development.passages.iter().zip(&logits).flat_map(|(passage, logits)| {
@@ -50,25 +83,9 @@ impl Tagging<'_> {
             rows.iter().map(|row| outputs::scores(&calibration.apply(row))).collect()
         };
         let scores: Vec<Vec<_>> = logits.par_iter().map(calibrated).collect();
-        rhyming::fit(&mut tagger, &development, &scores);
-        let scores = refined(&tagger, &development, scores);
-        let mut info = self.inherited.clone();
-        info.thresholds = development.fit(&scores, info.thresholds);
-        info.scores = development.report(&scores, &info.thresholds);
-        info.training.push(record);
-
-        if self.job.config.train.score_f32 {
-            let exact = refined(&tagger, &development, self.in_f32(&tagger, &parameters, &development)?);
-            let report = development.report(&exact, &info.thresholds).into_iter();
-            info.scores.extend(report.map(|(name, score)| (format!("unrounded {name}"), score)));
-        }
-        let rhyme_weights = tagger.rhymes.map(|rhymes| rhymes.weights).unwrap_or_default();
-        let test = self.sample(Split::Test, SAMPLE);
-        if !test.passages.is_empty() {
-            let saved = reopen(self.export(&parameters, info.clone(), &rhyme_weights))?;
-            info.scores.extend(test_scores(&saved, &test)?);
-        }
-        Ok(self.export(&parameters, info, &rhyme_weights))
+        rhyming::fit(&mut tagger, development, &scores);
+        let scores = refined(&tagger, development, scores);
+        Ok((tagger, scores))
     }
 
     /// Pair embeddings learn the training text by heart, so the network trusts them more than they
@@ -85,7 +102,7 @@ impl Tagging<'_> {
         };
         let (mut best, mut kept) = (merit(parameters)?, parameters.tables[1].1.clone());
         for _ in 0..SHRINKING_STEPS {
-            parameters.tables[1].1.values.iter_mut().for_each(|value| *value *= SHRINKING_FACTOR);
+            parameters.shrink_pairs(SHRINKING_FACTOR);
             let reached = merit(parameters)?;
             if reached > best + development.noise() {
                 (best, kept) = (reached, parameters.tables[1].1.clone());
@@ -104,7 +121,7 @@ impl Tagging<'_> {
         parameters: &Parameters,
         development: &Development,
     ) -> Result<Vec<Vec<Scores>>, Error> {
-        let leaves = Leaves::new(parameters, &Device::Cpu)?;
+        let leaves = Leaves::on_host(parameters)?;
         let network = Network::new(&self.config, |name, shape| leaves.weights(name, shape))?;
         let forward = |lanes: &Lanes, rows: Rows| {
             let graph = Graph::new(lanes.clone(), Kernels::F32, 0.0, 0);

@@ -1,4 +1,4 @@
-//! From a document's passages to drafts, less what editors put among the words.
+//! From a document's passages to candidates, less what editors put among the words.
 
 use std::iter::repeat_n;
 use std::ops::Range;
@@ -17,7 +17,7 @@ const ROLES: &str = "生旦净淨末丑外贴貼众眾合老杂雜唱白";
 const LONGEST_LABEL: usize = 24;
 
 /// A passage whose genre and worth are not yet known.
-pub struct Draft {
+pub struct Candidate {
     pub sample: Sample,
     /// Where the elements of a JSON array end.
     pub line_ends: Vec<usize>,
@@ -27,8 +27,8 @@ pub struct Draft {
     pub fault: Option<Reason>,
 }
 
-impl Draft {
-    /// A draft for each passage, and an empty one for each record that has no Chinese text.
+impl Candidate {
+    /// A candidate for each passage, and an empty one for each record that has no Chinese text.
     pub fn all(document: &Document, file: usize, keep_glyphs: bool) -> Vec<Self> {
         static TEXT_FIELD: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#""(?:paragraphs|para|content)"\s*:\s*\[\s*["\]]"#).expect("the pattern is valid")
