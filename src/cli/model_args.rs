@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::model::lm::LanguageModel;
-use crate::model::rescore::Rescorer;
 use crate::model::{self, Model};
 
 #[derive(clap::Args)]
@@ -18,13 +16,6 @@ pub struct ModelArgs {
 
 impl ModelArgs {
     pub fn load(&self) -> anyhow::Result<Arc<dyn Model>> {
-        load(&self.model, self.lm.as_deref())
+        Ok(model::load_rescored(&self.model, self.lm.as_deref())?)
     }
-}
-
-/// The model called `name`, rescored by the language model `lm` if there is one.
-pub fn load(name: &str, lm: Option<&str>) -> anyhow::Result<Arc<dyn Model>> {
-    let model = model::load(name)?;
-    let Some(lm) = lm else { return Ok(model) };
-    Ok(Arc::new(Rescorer::new(model, LanguageModel::open(&model::open_checkpoint(lm)?)?)))
 }

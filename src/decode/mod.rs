@@ -11,12 +11,13 @@ use std::borrow::Cow;
 pub(crate) use evidence::weigh;
 pub use palette::MarkSet;
 pub(crate) use palette::Palette;
+pub(crate) use restraint::has_only_circles;
 
 use crate::model::{Scores, Thresholds};
 use crate::text::{Marks, Text};
 
 /// The marks of every character: those that `text` has, and new ones from `set` within its body.
-pub fn decode(text: &Text, scores: &[Scores], thresholds: &Thresholds, set: MarkSet) -> Vec<Marks> {
+pub(crate) fn decode(text: &Text, scores: &[Scores], thresholds: &Thresholds, set: MarkSet) -> Vec<Marks> {
     decode_with(text, scores, thresholds, Palette::new(set, Palette::default(), ""))
 }
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::model::Scores;
-use crate::text::{Gap, Marks, Text};
+use crate::text::{Gap, Marks, Stop, Text};
 
 /// The share of the model's pauses that have no stop in a finished text, and in a patchy one.
 const LEFT_OUT_IF_FINISHED: f32 = 0.01;
@@ -17,6 +17,16 @@ const PATCH: f32 = 4.0;
 /// Each character of a clause beyond the usual longest adds these log-odds.
 const LONGEST_CLAUSE: usize = 12;
 const PER_CHARACTER: f32 = 0.4;
+/// Old punctuation has a circle for every so many characters or fewer, and no clause beyond the second number.
+const CIRCLED_CLAUSES: (usize, usize) = (9, 40);
+
+/// Whether `text` is punctuated in the old way, with only 。 or 、 at every pause.
+pub fn has_only_circles(text: &Text) -> bool {
+    let circles = [Stop::Period, Stop::Enumeration].map(|stop| Marks { stop: Some(stop), ..Marks::default() });
+    let mut marked = text.marks.iter().filter(|marks| **marks != Marks::default());
+    let count = marked.clone().count();
+    count >= 3 && count * CIRCLED_CLAUSES.0 >= text.len() && marked.all(|marks| circles.contains(marks))
+}
 
 /// The runs of characters that end at a stop of the text's own. A settled stop is one decision, and
 /// says nothing of the gaps before it.
@@ -27,6 +37,10 @@ fn clauses(text: &Text) -> impl Iterator<Item = Range<usize>> {
 
 /// The clauses that are to gain no stop.
 pub fn finished_clauses(text: &Text, scores: &[Scores]) -> Vec<Range<usize>> {
+    // The model has seen few such texts, and would read each circle as the end of a sentence.
+    if has_only_circles(text) {
+        return clauses(text).filter(|clause| clause.len() <= CIRCLED_CLAUSES.1).collect();
+    }
     let patchiness = |clause: &Range<usize>| {
         let open = (clause.start..clause.end - 1).filter(|&i| text.gaps[i].is_open());
         let unmarked = |pause: f32, left_out: f32| 1.0 - pause + pause * left_out;

@@ -12,6 +12,7 @@ use super::baselines::{bert::Bert, hub::Repository};
 use super::cascade::Cascade;
 use super::checkpoint::{self, Checkpoint};
 use super::lm::{self, LanguageModel};
+use super::rescore::Rescorer;
 use super::tagger::{self, Tagger};
 use super::{Error, Model};
 
@@ -64,6 +65,19 @@ pub fn load(name: &str) -> Result<Arc<dyn Model>, Error> {
         return Err(needs_feature(name, "hub"));
     }
     open(&source.checkpoint()?)
+}
+
+/// [`load`], with the language model called `lm`, if any, to help where the model is unsure.
+///
+/// ```
+/// let model = judou::model::load_rescored("fast", Some("checkpoints/lm.safetensors"))?;
+/// assert_eq!(judou::Punctuator::new(model).punctuate("白日依山盡黃河入海流")?, "白日依山盡，黃河入海流。");
+/// # Ok::<(), judou::punctuator::Error>(())
+/// ```
+pub fn load_rescored(name: &str, lm: Option<&str>) -> Result<Arc<dyn Model>, Error> {
+    let model = load(name)?;
+    let Some(lm) = lm else { return Ok(model) };
+    Ok(Arc::new(Rescorer::new(model, LanguageModel::open(&open_checkpoint(lm)?)?)))
 }
 
 fn open(checkpoint: &Checkpoint) -> Result<Arc<dyn Model>, Error> {

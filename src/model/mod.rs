@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 
 pub use error::Error;
 pub use info::{Info, SourceRecord, Thresholds, TrainingRecord};
-pub use load::{builtin, from_bytes, from_parts, load, open_checkpoint};
+pub use load::{builtin, from_bytes, from_parts, load, load_rescored, open_checkpoint};
 pub use scores::{Closing, Scores};
 
 use crate::text::{Stop, Text};

@@ -4,10 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Gap, Marks, Stop, Text};
-
-/// Old punctuation has a circle for every so many characters, or fewer.
-const MEAN_CLAUSE: usize = 9;
+use crate::text::{Gap, Marks, Text};
 
 /// What becomes of the marks that a text has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,16 +50,4 @@ impl Existing {
         let mut gaps = text.marks.iter().zip(&text.gaps);
         self == Self::Pauses && gaps.any(|(marks, &gap)| marks.stop.is_some() && gap != Gap::Settled)
     }
-}
-
-/// Whether `text` is punctuated in the old way, with only 。 or 、 at every pause.
-pub(crate) fn has_only_circles(text: &Text) -> bool {
-    let is_circle = |marks: &&Marks| {
-        [Stop::Period, Stop::Enumeration]
-            .iter()
-            .any(|&stop| **marks == Marks { stop: Some(stop), ..Marks::default() })
-    };
-    let marked = text.marks.iter().filter(|marks| **marks != Marks::default());
-    let count = marked.clone().count();
-    count >= 2 && count * MEAN_CLAUSE >= text.len() && marked.filter(is_circle).count() == count
 }

@@ -9,7 +9,8 @@ use html_escape::encode_text;
 use serde::Serialize;
 
 use super::record::Marking;
-use super::{InsertedMark, Punctuated, has_only_circles};
+use super::{InsertedMark, Punctuated};
+use crate::decode::has_only_circles;
 use crate::document::{Position, Section};
 use crate::output::inert;
 

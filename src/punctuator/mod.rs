@@ -18,7 +18,6 @@ use std::sync::atomic::AtomicBool;
 pub(crate) use batch::runs;
 pub use error::Error;
 pub use existing::Existing;
-pub(crate) use existing::has_only_circles;
 pub use files::{Destination, Progress};
 pub use listing::{Counts, Format};
 pub use reading::Reading;

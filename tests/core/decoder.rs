@@ -1,12 +1,32 @@
-use judou::decode::{MarkSet, decode};
-use judou::model::{Scores, Thresholds};
+use std::sync::Arc;
+
+use judou::Punctuator;
+use judou::decode::MarkSet;
+use judou::model::{Error, Info, Model, Scores};
 use judou::text::{Gap, Marks, QuoteStyle, Stop, Text};
 use proptest::prelude::*;
 
 use crate::support::seeded;
 
+/// Gives the same scores to any text.
+struct Fixed(Vec<Scores>, Info);
+
+impl Model for Fixed {
+    fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
+        Ok(vec![self.0.clone(); texts.len()])
+    }
+
+    fn info(&self) -> &Info {
+        &self.1
+    }
+}
+
+fn rendered(punctuator: &Punctuator, text: &Text) -> String {
+    text.render(&punctuator.read(&[text]).unwrap()[0].marks, QuoteStyle::Corner)
+}
+
 fn decoded(text: &Text, scores: &[Scores], set: MarkSet) -> String {
-    text.render(&decode(text, scores, &Thresholds::default(), set), QuoteStyle::Corner)
+    rendered(&Punctuator::new(Arc::new(Fixed(scores.into(), Info::default()))).with_marks(set), text)
 }
 
 /// The scores of a model that is 90% sure of the marks in `line`.
@@ -64,6 +84,17 @@ fn settled_gaps_gain_nothing_and_pauses_gain_a_stop() {
     let mut text = Text::parse("雨止風來客登舟");
     (text.gaps[1], text.gaps[3]) = (Gap::Settled, Gap::Pause);
     assert_eq!(decoded(&text, &sure_of("雨止，風來客登舟。"), MarkSet::Full), "雨止風來，客登舟。");
+}
+
+#[test]
+fn a_model_writes_no_mark_that_it_was_not_taught() {
+    let line = "客曰：「《易》可學乎？」";
+    let taught = |marks: &str| {
+        let info = Info { marks: marks.into(), ..Info::default() };
+        rendered(&Punctuator::new(Arc::new(Fixed(sure_of(line), info))), &Text::parse(line).bare())
+    };
+    assert_eq!(taught("，。"), "客曰，易可學乎。");
+    assert_eq!(taught("，。：？《》"), "客曰：《易》可學乎？");
 }
 
 fn any_scores() -> impl Strategy<Value = Scores> {

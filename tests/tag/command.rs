@@ -53,9 +53,21 @@ fn a_closed_pipe_is_not_an_error() {
 }
 
 #[test]
+fn a_closed_standard_error_stops_nothing() {
+    let mut child = spawn(&[]);
+    drop(child.stderr.take());
+    // This text earns a note.
+    let circled = "學而時習之。不亦說乎。有朋自遠方來。不亦樂乎。";
+    child.stdin.take().unwrap().write_all(circled.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stdout == circled.as_bytes(), "{output:?}");
+}
+
+#[test]
 fn csv_lists_each_mark_and_holds_no_formula() {
     let input = "=A1 江上秋風起孤舟客未歸\n\n@江上秋風起孤舟客未歸也-1+1\n";
     let listing = tag(&["--format", "csv"], input);
+    assert!(listing.starts_with('\u{feff}'), "Excel needs the byte-order mark");
     let mut rows = csv::Reader::from_reader(listing.as_bytes());
     assert_eq!(
         rows.headers().unwrap().iter().take(5).collect::<Vec<_>>(),

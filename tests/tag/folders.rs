@@ -1,7 +1,9 @@
 //! Folders and `--out`.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
+use std::process::Command;
 
 use tempfile::TempDir;
 
@@ -77,12 +79,77 @@ fn no_input_is_overwritten() {
 }
 
 #[test]
-fn an_output_folder_inside_the_input_cannot_replace_what_it_holds() {
+fn an_output_folder_inside_the_input_is_not_read_by_the_next_run() {
     let root = tree(&[("a.txt", BARE.as_bytes())]);
-    judou().current_dir(&root).args([".", "--out", "out"]).assert().success();
-    // By now out/a.txt is one of the texts in the folder that is given.
-    assert!(complaint(judou().current_dir(&root).args([".", "--out", "out"]), 2).contains("overwritten"));
+    for _ in 0..2 {
+        judou().current_dir(&root).args([".", "--out", "out"]).assert().success();
+    }
     assert_eq!(files_in(root.path()), ["a.txt", "out/a.txt"]);
+}
+
+#[test]
+fn a_corrected_output_stays_and_is_named_unless_it_is_to_be_overwritten() {
+    let corrected = "江上秋風起；孤舟客未歸。\n";
+    let root = tree(&[
+        ("in/a.txt", BARE.as_bytes()),
+        ("in/b.txt", BARE.as_bytes()),
+        ("out/a.txt", corrected.as_bytes()),
+    ]);
+    let output = |name: &str| fs::read_to_string(root.path().join("out").join(name)).unwrap();
+    let run = judou().current_dir(&root).args(["in", "--out", "out"]).assert().code(1);
+    let messages = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(messages.contains("a.txt differs") && messages.contains("--overwrite"), "{messages}");
+    assert_eq!([output("a.txt"), output("b.txt")], [corrected, MARKED]);
+
+    judou().current_dir(&root).args(["in", "--out", "out", "--overwrite"]).assert().success();
+    assert_eq!(output("a.txt"), MARKED);
+    assert_eq!(files_in(&root.path().join("out")), ["a.txt", "b.txt"]);
+}
+
+#[test]
+fn a_file_in_another_encoding_is_to_be_run_alone() {
+    let root = tree(&[("in/a.txt", BARE.as_bytes()), ("in/b.txt", &encoding_rs::GB18030.encode(BARE).0)]);
+    let run = judou().current_dir(&root).args(["in", "--out", "out"]).assert().code(1);
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("alone"));
+    // Even against that advice, the good output is safe.
+    judou().current_dir(&root).args(["in", "--out", "out", "--encoding", "gb18030"]).assert().code(1);
+    for name in ["out/a.txt", "out/b.txt"] {
+        assert_eq!(fs::read_to_string(root.path().join(name)).unwrap(), MARKED);
+    }
+}
+
+#[test]
+fn the_output_is_never_read_as_input() {
+    let root = tree(&[("a.txt", BARE.repeat(100).as_bytes())]);
+    let run = |input: &str, output: &str| {
+        let output = fs::File::options().create(true).append(true).open(root.path().join(output)).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_judou"));
+        command.current_dir(&root).args(["tag", input]).stdout(output).output().unwrap().status.code()
+    };
+    assert_eq!(run(".", "out.txt"), Some(0));
+    assert_eq!(fs::read_to_string(root.path().join("out.txt")).unwrap(), MARKED.repeat(100));
+    assert_eq!(run("a.txt", "a.txt"), Some(2));
+    assert_eq!(fs::read_to_string(root.path().join("a.txt")).unwrap(), BARE.repeat(100));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_leaves_no_unfinished_file() {
+    let root = tree(&[]);
+    let (pipe, out) = (root.path().join("endless.txt"), root.path().join("out"));
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    // A shell's background jobs inherit a Ctrl-C that is ignored, so the default is put back.
+    let mut command = Command::new("env");
+    command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_judou"), "tag", "--lines", "paragraph"]);
+    let mut child = command.arg(&pipe).arg("--out").arg(&out).spawn().unwrap();
+    let mut input = fs::File::options().write(true).open(&pipe).unwrap();
+    while !out.exists() || files_in(&out).is_empty() {
+        input.write_all(BARE.as_bytes()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(files_in(&out), [""; 0]);
 }
 
 #[test]

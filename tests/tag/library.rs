@@ -9,7 +9,7 @@ use judou::document;
 use judou::punctuator::{Error, Format, Punctuator};
 use judou::text::Text;
 
-use crate::support::{PROSE, Rules, rules};
+use crate::support::{PROSE, Rules, by_rules, rules, tag};
 
 #[test]
 fn one_text_a_batch_and_a_stream_agree() {
@@ -71,9 +71,18 @@ fn a_huge_line_is_cut_into_pieces_without_seams() {
 }
 
 #[test]
+fn a_string_is_plain_text_unless_a_form_is_named() {
+    assert_eq!(rules().punctuate(r#"["學而"]仁者人也親親為大"#).unwrap(), r#"["學而"]仁者人也。親親為大。"#);
+    let record = r#"{"text":"仁者人也親親為大"}"#;
+    assert_eq!(by_rules(record, document::Form::Json), r#"{"text":"仁者人也。親親為大。"}"#);
+    assert!(tag(&["--text", r#"["學而"]子曰學而時習之"#], "").contains("子曰："));
+}
+
+#[test]
 fn errors_are_typed() {
     let error = rules().punctuate_stream(&[0xff, 0x00, 0x41][..], io::sink(), Format::Text).unwrap_err();
     assert!(matches!(error, Error::Read(document::Error::Encoding { line: 1, .. })));
+    assert!(!error.to_string().contains("--"), "the library knows no flags: {error}");
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod cases;
 mod command;
 mod folders;
 mod library;
+mod style;
 #[path = "../support/mod.rs"]
 mod support;
