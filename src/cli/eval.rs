@@ -114,7 +114,7 @@ fn systems(args: &Args, gold: &Gold, options: &ReadOptions) -> anyhow::Result<Ve
 /// A model, with the name that it has in the tables.
 fn load(name: &str, lm: Option<&str>) -> anyhow::Result<(String, Punctuator)> {
     let label = lm.map_or_else(|| name.into(), |lm| format!("{name} + {lm}"));
-    Ok((label, Punctuator::new(model_args::load(name, lm)?)))
+    Ok((label, Punctuator::new(crate::model::load_rescored(name, lm)?)))
 }
 
 fn list_changes(evaluation: &Evaluation) {
