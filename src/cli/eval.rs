@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::advice::explain;
 use super::read_args::ReadArgs;
-use super::{Status, destination, model_args};
+use super::{Status, destination};
 use crate::Punctuator;
 use crate::document::ReadOptions;
 use crate::eval::{Bootstrap, Evaluation, Gold, Grouping, Rules, System};

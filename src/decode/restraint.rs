@@ -22,7 +22,8 @@ const CIRCLED_CLAUSES: (usize, usize) = (9, 40);
 
 /// Whether `text` is punctuated in the old way, with only 。 or 、 at every pause.
 pub fn has_only_circles(text: &Text) -> bool {
-    let circles = [Stop::Period, Stop::Enumeration].map(|stop| Marks { stop: Some(stop), ..Marks::default() });
+    let circles =
+        [Stop::Period, Stop::Enumeration].map(|stop| Marks { stop: Some(stop), ..Marks::default() });
     let mut marked = text.marks.iter().filter(|marks| **marks != Marks::default());
     let count = marked.clone().count();
     count >= 3 && count * CIRCLED_CLAUSES.0 >= text.len() && marked.all(|marks| circles.contains(marks))

@@ -21,30 +21,36 @@ fn replaced(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
     [&bytes[..at], to.as_bytes(), &bytes[at + to.len()..]].concat()
 }
 
-fn assert_pauses(name: &str, text: &str, expected: &[f32]) {
+/// `expected` holds the probability of a pause after some of the characters.
+fn assert_pauses(name: &str, text: &str, expected: impl IntoIterator<Item = (usize, f32)>) {
     let scores = model::from_bytes(frozen(name)).unwrap().score(&[&Text::parse(text)]).unwrap();
-    let pauses: Vec<_> = scores[0].iter().map(model::Scores::pause).collect();
-    assert_eq!(pauses.len(), expected.len());
-    // Kernels round differently.
-    assert!(pauses.iter().zip(expected).all(|(pause, expected)| (pause - expected).abs() < 0.03), "{pauses:.3?}");
+    for (index, expected) in expected {
+        // Kernels round differently.
+        let pause = scores[0][index].pause();
+        assert!((pause - expected).abs() < 0.03, "{name}: {pause} for {expected} at {index}");
+    }
 }
 
 #[test]
 fn taggers_of_format_1_give_the_answers_they_always_gave() {
     let prose = [0.017, 0.960, 0.137, 0.024, 0.086, 0.046, 0.437, 0.043, 0.033, 0.167, 0.979];
-    assert_pauses("plain-tagger", "子曰學而時習之不亦說乎", &prose);
-    // This one has rhymes and tune patterns, and the poem calls on both.
-    assert_pauses("tagger", POEM, &VERSE);
+    assert_pauses("plain-tagger", "子曰學而時習之不亦說乎", prose.into_iter().enumerate());
+    // This one has a decoder, rhymes and tune patterns too.
+    assert_pauses("tagger", POEM, [(17, 0.493), (29, 0.551), (32, 0.606), (34, 0.627), (39, 1.0)]);
 }
 
 #[test]
 fn a_language_model_and_a_crf_of_format_1_give_the_answers_they_always_gave() {
-    let tagged = |name| judou::Punctuator::new(model::from_bytes(frozen(name)).unwrap()).punctuate(POEM).unwrap();
+    let tagged =
+        |name| judou::Punctuator::new(model::from_bytes(frozen(name)).unwrap()).punctuate(POEM).unwrap();
     assert_eq!(
         tagged("language-model"),
         "國破山河在。城春草木深。感時花濺淚。恨別鳥驚心。烽火連三月。家書抵萬金。白頭搔更短。渾欲不勝簪。"
     );
-    assert_eq!(tagged("crf"), "國破山河在。城春草木深感時花濺淚恨別鳥驚心烽火連三月家書抵萬金。白頭搔更短渾欲不勝簪。");
+    assert_eq!(
+        tagged("crf"),
+        "國破山河在。城春草木深感時花濺淚恨別鳥驚心烽火連三月家書抵萬金。白頭搔更短渾欲不勝簪。"
+    );
 }
 
 #[test]

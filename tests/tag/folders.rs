@@ -147,7 +147,9 @@ fn ctrl_c_leaves_no_unfinished_file() {
         input.write_all(BARE.as_bytes()).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(files_in(&out), [""; 0]);
 }

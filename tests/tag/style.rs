@@ -70,7 +70,10 @@ fn a_forbidden_mark_gives_way_and_its_pause_stays() {
     let (free, bound) = (tag(&[], &*text), tag(&["--never", "，；!"], &*text));
     assert!(free.contains('，') && !bound.contains(['，', '；', '！']), "{bound}");
     assert_eq!(pauses(&bound), pauses(&free));
-    assert_eq!(rules().with_never("「《").unwrap().punctuate("子曰論語可讀乎").unwrap(), "子曰：論語可讀乎？");
+    assert_eq!(
+        rules().with_never("「《").unwrap().punctuate("子曰論語可讀乎").unwrap(),
+        "子曰：論語可讀乎？"
+    );
 }
 
 #[test]
