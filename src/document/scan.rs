@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::builder::{Builder, Unit};
+use super::builder::{Builder, Seen, Unit};
 use super::glyphs::{self, enclosed, is_han};
 use super::style::StyleClues;
 use crate::text::{Cue, Gap, Mark, Stop};
@@ -61,6 +61,7 @@ pub enum Token {
 
 /// Feeds `range` of the text to the builder.
 pub fn scan(builder: &mut Builder, source: Located, range: Range<usize>) {
+    builder.seen.push(Seen::Text(source.span(range.start, range.len())));
     let (text, mut at) = (&source.text[range.clone()], 0);
     while at < text.len() {
         let (token, length) = token(text, at);

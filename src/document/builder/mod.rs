@@ -35,6 +35,16 @@ pub enum Unit {
     Syllable,
 }
 
+/// One step of what a reader of the text sees.
+pub enum Seen {
+    Text(Range<usize>),
+    /// The text goes on in the next line.
+    LineEnd(Gap),
+    End {
+        is_heading: bool,
+    },
+}
+
 /// A passage that is still being read.
 #[derive(Default)]
 struct Draft {
@@ -60,6 +70,8 @@ pub struct Builder {
     done_chars: usize,
     /// Whether long passages are cut into pieces.
     cuts: bool,
+    /// What has been read since this was last drained.
+    pub seen: Vec<Seen>,
     pub style: StyleClues,
     pub record: Option<Arc<Record>>,
     /// The main text is a heading, so only its notes are wanted.
@@ -76,6 +88,7 @@ impl Builder {
             done: Vec::new(),
             done_chars: 0,
             cuts,
+            seen: Vec::new(),
             style,
             record: None,
             in_heading: false,
@@ -283,7 +296,10 @@ impl Builder {
         }
         let main = take(self.top());
         self.finish(main, false);
-        self.in_heading = false;
+        let is_heading = take(&mut self.in_heading);
+        if !matches!(self.seen.last(), Some(Seen::End { .. })) {
+            self.seen.push(Seen::End { is_heading });
+        }
     }
 
     fn finish(&mut self, draft: Draft, is_note: bool) {

@@ -9,7 +9,7 @@ use super::mandoku::Mandoku;
 use super::markup::{Kind, Stretch};
 use super::plain;
 use crate::document::Lines;
-use crate::document::builder::Builder;
+use crate::document::builder::{Builder, Seen};
 use crate::document::glyphs::is_han;
 use crate::document::scan::{Located, scan};
 
@@ -99,7 +99,10 @@ impl LineReader {
         content.end -= usize::from(self.reopens_note);
         scan(builder, source, content);
         match verdict.join {
-            Some(gap) => builder.gap(gap),
+            Some(gap) => {
+                builder.gap(gap);
+                builder.seen.push(Seen::LineEnd(gap));
+            }
             None => builder.end(),
         }
         self.read = line.next;
