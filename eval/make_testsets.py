@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
-"""make_testsets.py RAW OUT: build the test sets from RAW/gutenberg and RAW/chinese-poetry."""
+"""make_testsets.py RAW OUT: build the test sets from gutenberg, chinese-poetry and cclue in RAW."""
 
 import argparse
 import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import score_cclue
 from gutenberg import HAN, paragraphs
 
 BOOKS = {"prose": (25375, 27172, 23947, 26746), "yuewei": (23817,), "nanbu": (27088,)}
@@ -44,12 +46,16 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     args = parser.parse_args()
     raw, out = args.raw, args.out
-    for source in (raw / "gutenberg", raw / "chinese-poetry"):
-        if not source.is_dir():
-            parser.error(f"{source} is missing; data/README.md says how to fetch it")
+    for source in ("gutenberg", "chinese-poetry"):
+        if not (raw / source).is_dir():
+            parser.error(f"{raw / source} is missing; run `data/fetch.sh {source}`")
     out.mkdir(parents=True, exist_ok=True)
     sets = {name: list(prose(raw, books)) for name, books in BOOKS.items()}
     sets |= {name: verse(raw, *rule) for name, rule in VERSE.items()}
+    if (raw / "cclue").is_dir():
+        sets["cclue"] = [paragraph.written() for paragraph in score_cclue.paragraphs(raw / "cclue")]
+    else:
+        print("There is no cclue.txt to exclude from training; run `data/fetch.sh cclue`.", file=sys.stderr)
     for name, lines in sets.items():
         (out / f"{name}.txt").write_text("".join(f"{line}\n" for line in lines), "utf-8")
 

@@ -2,7 +2,7 @@
 
 import csv
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 GENRES = ("prose", "shi", "ci", "qu")
 
@@ -12,6 +12,12 @@ class Book:
     # `train`, `development`, `poor` or `reserved`.
     use: str
     weights: dict[str, float]
+
+
+def find(table: dict[str, Book], name: str) -> Book | None:
+    """The book of that name, or the one that it is part of."""
+    path = PurePosixPath(name)
+    return next((table[str(whole)] for whole in (path, *path.parents) if str(whole) in table), None)
 
 
 def read(path: Path) -> dict[str, Book]:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from . import checkpoint
-from .books import GENRES, Book
+from .books import GENRES, Book, find
 from .labels import OPEN_TITLE, PERIOD, STOP
 from .memory import FOLDS, WHOLE
 
@@ -132,10 +132,9 @@ def load(path: Path, table: dict[str, Book] | None, device: torch.device) -> Exp
     books = info["config"]["books"]
     weights, scored, unlisted = [], [], set()
     for book in books:
-        name = book["name"].removesuffix(".txt")
-        entry = Book("train", {book["genre"]: book["weight"]}) if table is None else table.get(name)
+        entry = Book("train", {book["genre"]: book["weight"]}) if table is None else find(table, book["name"])
         if entry is None:
-            unlisted.add(name)
+            unlisted.add(book["name"])
         weights.append(entry.weights[book["genre"]] if entry else 0.0)
         scored.append(entry is not None and entry.use in ("train", "development"))
 
