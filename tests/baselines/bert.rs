@@ -56,8 +56,13 @@ fn write_config(folder: &Path, kind: &str, labels: [&str; 3]) {
 }
 
 fn score(kind: &str, text: &str) -> Vec<Scores> {
+    score_after(kind, text, |_| {})
+}
+
+fn score_after(kind: &str, text: &str, change: impl Fn(&Path)) -> Vec<Scores> {
     let folder = tempfile::tempdir().unwrap();
     write_tiny(folder.path(), kind);
+    change(folder.path());
     let model = model::load(folder.path().to_str().unwrap()).unwrap();
     model.score(&[&Text::parse(text)]).unwrap().remove(0)
 }
@@ -95,11 +100,56 @@ fn a_text_longer_than_the_positions_is_scored_in_windows() {
 }
 
 #[test]
+fn a_folder_may_have_tokenizer_json_in_place_of_vocab_txt() {
+    let as_transformers_5 = |folder: &Path| {
+        let list = fs::read_to_string(folder.join("vocab.txt")).unwrap();
+        let vocab: HashMap<&str, u32> = list.lines().zip(0..).collect();
+        let tokenizer = json!({"added_tokens": [], "model": {"type": "WordPiece", "vocab": vocab}});
+        fs::write(folder.join("tokenizer.json"), tokenizer.to_string()).unwrap();
+        fs::remove_file(folder.join("vocab.txt")).unwrap();
+    };
+    assert_eq!(score_after("roberta", "学而时习乎", as_transformers_5), score("roberta", "学而时习乎"));
+}
+
+#[test]
+fn files_saved_by_a_windows_editor_read_the_same() {
+    let resave = |folder: &Path| {
+        for path in ["config.json", "vocab.txt"].map(|file| folder.join(file)) {
+            let text = fs::read_to_string(&path).unwrap().replace('\n', "\r\n");
+            fs::write(path, format!("\u{feff}{text}")).unwrap();
+        }
+    };
+    assert_eq!(score_after("roberta", "学而时习乎", resave), score("roberta", "学而时习乎"));
+}
+
+#[test]
+fn labels_name_a_stop_or_a_place_in_the_clause() {
+    let [_, second, third, ..] = score("roberta", "学而")[0].stop;
+    let by_label = [1.0 - second - third, second, third];
+    let (comma, period) = (Some(Stop::Comma), Some(Stop::Period));
+    for (labels, stops) in [
+        (["O", "COMMA", "PERIOD"], [None, comma, period]),
+        (["0", "B-？", "I-，"], [None, Some(Stop::Question), comma]),
+        (["B", "M", "E"], [None, None, period]),
+        (["m", "s", "e"], [None, period, period]),
+        (["B-SEG", "S-SEG", "E-SEG"], [None, period, period]),
+        (["M-，", "E-，", "S-。"], [None, comma, period]),
+    ] {
+        let mut expected = [0.0; Stop::CLASSES];
+        stops.into_iter().zip(by_label).for_each(|(stop, p)| expected[Stop::class(stop)] += p);
+        let found = score_after("roberta", "学而", |folder| write_config(folder, "roberta", labels))[0].stop;
+        assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{labels:?}: {found:?}");
+    }
+}
+
+#[test]
 fn other_models_are_refused_with_the_reason() {
     let folder = tempfile::tempdir().unwrap();
     let refusal = || model::load(folder.path().to_str().unwrap()).err().unwrap().to_string();
-    write_config(folder.path(), "bert", ["O", "B-PER", "I-PER"]);
-    assert!(refusal().contains("not a punctuator"), "{}", refusal());
+    for entities in [["O", "B-PER", "I-PER"], ["B-PER", "E-PER", "S-PER"]] {
+        write_config(folder.path(), "bert", entities);
+        assert!(refusal().contains("not a punctuator"), "{}", refusal());
+    }
     write_config(folder.path(), "gpt2", MARK_LABELS);
     assert!(refusal().contains("a gpt2 model"), "{}", refusal());
     write_tiny(folder.path(), "bert");

@@ -1,162 +1,159 @@
-//! `hf:` names, against a mirror on loopback that serves one repository from a folder.
+//! `hf:` names.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
 
-use assert_cmd::Command;
-use sha2::{Digest, Sha256};
-use tempfile::TempDir;
+use crate::mirror::{Manner, Mirror, sha256};
+use crate::{assert_refused, in_repository, stdout};
 
-const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
+const MODEL: &str = "hf:owner/model";
+const TIMEOUT: &str = "HF_HUB_DOWNLOAD_TIMEOUT";
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Fault {
-    #[default]
-    None,
-    /// Announces each file, then sends an error page in its place.
-    ErrorPage,
-    FlippedByte,
-    Silence,
+/// A repository without the `config.json` that is asked for first.
+fn with_judou_model() -> Mirror {
+    let mirror = Mirror::start();
+    let model = in_repository("tests/core/format-1/plain-tagger.safetensors");
+    fs::copy(model, mirror.repository.path().join("model.safetensors")).unwrap();
+    mirror
 }
 
-#[derive(Default)]
-struct Log {
-    fault: Fault,
-    requests: Vec<String>,
-    held_open: Vec<TcpStream>,
-}
-
-struct Mirror {
-    endpoint: String,
-    repository: TempDir,
-    home: TempDir,
-    log: Arc<Mutex<Log>>,
-}
-
-impl Mirror {
-    fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let endpoint = format!("http://{}", listener.local_addr().unwrap());
-        let (repository, home) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-        let log = Arc::new(Mutex::new(Log::default()));
-        let (folder, shared) = (repository.path().to_owned(), log.clone());
-        std::thread::spawn(move || {
-            listener
-                .incoming()
-                .for_each(|stream| answer(stream.unwrap(), &folder, &mut shared.lock().unwrap()));
-        });
-        Self { endpoint, repository, home, log }
-    }
-
-    fn with_bert() -> Self {
-        let mirror = Self::start();
-        crate::bert::write_tiny(mirror.repository.path(), "roberta");
-        mirror
-    }
-
-    fn set(&self, fault: Fault) {
-        self.log.lock().unwrap().fault = fault;
-    }
-
-    fn take_requests(&self) -> Vec<String> {
-        std::mem::take(&mut self.log.lock().unwrap().requests)
-    }
-
-    fn tag(&self, model: &str) -> Command {
-        let mut command = crate::judou();
-        command.env_clear().env("HF_ENDPOINT", &self.endpoint).env("HF_HOME", self.home.path());
-        command.args(["tag", "--text", "学而时习之", "--model", model]);
-        command
-    }
-
-    /// What the repository's model writes when opened as a folder.
-    fn expected(&self) -> String {
-        crate::stdout(&mut self.tag(self.repository.path().to_str().unwrap()))
-    }
-}
-
-fn answer(mut stream: TcpStream, folder: &Path, log: &mut Log) {
-    let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let request = lines.collect::<Vec<_>>().remove(0);
-    log.requests.push(request.clone());
-    if log.fault == Fault::Silence {
-        return log.held_open.push(stream);
-    }
-    let url = request.split(' ').nth(1).unwrap();
-    let file = url.strip_prefix("/owner/model/resolve/").and_then(|rest| rest.split_once('/'));
-    let found = file.and_then(|(_, name)| fs::read(folder.join(name)).ok());
-    let mut status = if found.is_some() { 200 } else { 404 };
-    let mut body = found.unwrap_or_default();
-    let mut etag: String = Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
-    // Only weights are named by their SHA-256.
-    let is_weights = url.ends_with(".safetensors");
-    etag.truncate(if is_weights { 64 } else { 40 });
-    let is_get = request.starts_with("GET");
-    match log.fault {
-        Fault::ErrorPage if is_get => (status, body) = (403, b"<html>Forbidden</html>".to_vec()),
-        Fault::FlippedByte if is_get && is_weights => *body.last_mut().unwrap() ^= 1,
-        _ => {}
-    }
-    let head = format!(
-        "HTTP/1.1 {status} \r\nETag: \"{etag}\"\r\nX-Repo-Commit: {COMMIT}\r\n\
-         Content-Length: {}\r\nConnection: close\r\n\r\n",
-        body.len()
-    );
-    stream.write_all(&[head.as_bytes(), if is_get { &body } else { &[] }].concat()).unwrap();
+fn weights_blob(mirror: &Mirror) -> PathBuf {
+    let weights = fs::read(mirror.repository.path().join("model.safetensors")).unwrap();
+    mirror.cached().join("blobs").join(sha256(&weights))
 }
 
 #[test]
 fn a_model_is_downloaded_once_and_then_works_offline() {
-    let mirror = Mirror::with_bert();
-    let expected = mirror.expected();
-    assert!(mirror.take_requests().is_empty(), "a folder needs no network");
-    assert_eq!(crate::stdout(&mut mirror.tag("hf:owner/model@v2")), expected);
-    assert!(mirror.take_requests().iter().all(|request| request.contains("/resolve/v2/")));
+    for mirror in [Mirror::with_bert(), with_judou_model()] {
+        let (name, expected) = ("hf:owner/model@refs/pr/2", mirror.expected());
+        assert!(mirror.take_requests().is_empty(), "a folder needs no network");
+        assert_eq!(stdout(&mut mirror.tag(name)), expected);
+        assert!(mirror.take_requests()[0].contains("/resolve/refs%2Fpr%2F2/"));
 
-    assert_eq!(crate::stdout(&mut mirror.tag("hf:owner/model@v2")), expected);
-    assert!(mirror.take_requests().iter().all(|request| request.starts_with("HEAD")));
-    assert_eq!(crate::stdout(mirror.tag("hf:owner/model@v2").env("HF_HUB_OFFLINE", "1")), expected);
-    crate::assert_refused(mirror.tag("hf:owner/other").env("HF_HUB_OFFLINE", "1"), "HF_HUB_OFFLINE is set");
-    assert!(mirror.take_requests().is_empty());
-}
-
-#[test]
-fn a_judou_checkpoint_loads_from_the_hub() {
-    let mirror = Mirror::start();
-    let model = crate::in_repository("tests/core/format-1.safetensors");
-    fs::copy(model, mirror.repository.path().join("model.safetensors")).unwrap();
-    assert_eq!(crate::stdout(&mut mirror.tag("hf:owner/model")), mirror.expected());
-}
-
-#[test]
-fn a_bad_download_is_refused_and_not_kept() {
-    for (fault, reason) in [(Fault::ErrorPage, "wrong size"), (Fault::FlippedByte, "wrong SHA-256")] {
-        let mirror = Mirror::with_bert();
-        mirror.set(fault);
-        crate::assert_refused(&mut mirror.tag("hf:owner/model"), reason);
-        mirror.set(Fault::None);
-        assert_eq!(crate::stdout(&mut mirror.tag("hf:owner/model")), mirror.expected());
+        assert_eq!(stdout(&mut mirror.tag(name)), expected);
+        assert!(mirror.take_requests().iter().all(|request| request.starts_with("HEAD")));
+        let commit = fs::read_to_string(mirror.cached().join("refs/refs/pr/2")).unwrap();
+        for name in [name, &format!("{MODEL}@{commit}")] {
+            assert_eq!(stdout(mirror.tag(name).env("HF_HUB_OFFLINE", "1")), expected);
+        }
+        assert_refused(mirror.tag(MODEL).env("HF_HUB_OFFLINE", "1"), "HF_HUB_OFFLINE is set");
+        assert!(mirror.take_requests().is_empty());
     }
 }
 
 #[test]
-fn a_silent_server_is_given_up_for_the_cache() {
+fn a_cached_model_outlives_any_trouble_at_the_server() {
+    let troubles = [
+        (Manner::Status(429), "429"),
+        (Manner::Status(503), "503"),
+        (Manner::Status(401), "no such model"),
+        (Manner::LoginPage, "does not answer as the Hub does"),
+        (Manner::HangsUp, "connection closed"),
+        (Manner::Silent, "silent for 2 s"),
+    ];
+    for mirror in [Mirror::with_bert(), with_judou_model()] {
+        let expected = stdout(&mut mirror.tag(MODEL));
+        for (trouble, reason) in troubles.clone() {
+            mirror.set(trouble);
+            mirror.take_requests();
+            assert_eq!(stdout(mirror.tag(MODEL).env(TIMEOUT, "2")), expected, "{reason}");
+            assert_eq!(mirror.take_requests().len(), 1, "a server in trouble is asked once");
+            assert_refused(mirror.tag("hf:owner/model@uncached").env(TIMEOUT, "2"), reason);
+        }
+    }
+}
+
+#[test]
+fn a_mirror_may_redirect_to_another_host_which_gets_no_token() {
+    let (mirror, hub) = (Mirror::start(), Mirror::with_bert());
+    mirror.set(Manner::RedirectsTo(hub.endpoint.clone()));
+    assert_eq!(stdout(mirror.tag(MODEL).env("HF_TOKEN", "made-up")), hub.expected());
+    assert!(mirror.take_requests().iter().all(|request| request.contains("Bearer made-up")));
+    assert!(hub.take_requests().iter().all(|request| !request.contains("made-up")));
+
+    mirror.set(Manner::RedirectsTo(mirror.endpoint.clone()));
+    assert_refused(&mut mirror.tag("hf:owner/other"), "redirects without end");
+}
+
+#[test]
+fn a_bad_or_stalled_download_is_refused_and_not_kept() {
+    for (manner, reason) in [
+        (Manner::ErrorPage, "wrong size"),
+        (Manner::FlipsAByte, "wrong SHA-256"),
+        (Manner::Stalls, "silent for 3 s"),
+        (Manner::XetStalls, "silent for 3 s"),
+    ] {
+        let mirror = Mirror::with_bert();
+        mirror.set(manner);
+        assert_refused(mirror.tag(MODEL).env(TIMEOUT, "3"), reason);
+        let blobs = fs::read_dir(mirror.cached().join("blobs")).unwrap();
+        assert!(blobs.map(|blob| blob.unwrap().file_name().len()).all(|name| name == 40), "only small files");
+        mirror.set(Manner::Sound);
+        assert_eq!(stdout(&mut mirror.tag(MODEL)), mirror.expected());
+    }
+}
+
+#[test]
+fn an_update_is_fetched_and_a_broken_one_leaves_the_old_model() {
     let mirror = Mirror::with_bert();
-    let expected = crate::stdout(&mut mirror.tag("hf:owner/model"));
-    mirror.set(Fault::Silence);
-    assert_eq!(crate::stdout(mirror.tag("hf:owner/model").env("HF_HUB_DOWNLOAD_TIMEOUT", "1")), expected);
-    crate::assert_refused(mirror.tag("hf:owner/other").env("HF_HUB_DOWNLOAD_TIMEOUT", "1"), "silent for 1 s");
+    let old = stdout(&mut mirror.tag(MODEL));
+    crate::bert::write_tiny(mirror.repository.path(), "bert");
+    mirror.commit();
+    mirror.set(Manner::FlipsAByte);
+    assert_refused(&mut mirror.tag(MODEL), "wrong SHA-256");
+    assert_eq!(stdout(mirror.tag(MODEL).env("HF_HUB_OFFLINE", "1")), old);
+    mirror.set(Manner::Sound);
+    assert_ne!(mirror.expected(), old);
+    assert_eq!(stdout(&mut mirror.tag(MODEL)), mirror.expected());
+    assert_eq!(stdout(mirror.tag(MODEL).env("HF_HUB_OFFLINE", "1")), mirror.expected());
+}
+
+#[cfg(unix)]
+#[test]
+fn files_that_were_in_the_cache_are_never_deleted() {
+    let mirror = Mirror::with_bert();
+    let expected = stdout(&mut mirror.tag(MODEL));
+    // Python's huggingface_hub 2 links a blob on to a file named by its Xet hash.
+    let (blob, stored) = (weights_blob(&mirror), mirror.home.path().join("ab".repeat(32)));
+    fs::rename(&blob, &stored).unwrap();
+    std::os::unix::fs::symlink(&stored, &blob).unwrap();
+    for offline in ["0", "1"] {
+        assert_eq!(stdout(mirror.tag(MODEL).env("HF_HUB_OFFLINE", offline)), expected);
+    }
+
+    fs::write(&stored, "spoilt").unwrap();
+    for offline in ["0", "1"] {
+        assert_refused(mirror.tag(MODEL).env("HF_HUB_OFFLINE", offline), "abab has the wrong SHA-256");
+        assert_eq!(fs::read(&blob).unwrap(), b"spoilt");
+    }
+    fs::remove_file(&stored).unwrap();
+    assert_eq!(stdout(&mut mirror.tag(MODEL)), expected, "the advice works");
+}
+
+#[test]
+fn the_cache_and_the_token_are_where_python_keeps_them() {
+    let mirror = Mirror::with_bert();
+    let home = mirror.home.path().join(".cache/huggingface");
+    fs::create_dir_all(&home).unwrap();
+    fs::write(home.join("token"), "made-up\n").unwrap();
+    let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+    stdout(mirror.tag(MODEL).env_remove("HF_HOME").env(variable, mirror.home.path()));
+    let folder = home.join("hub/models--owner--model");
+    let snapshot = folder.join("snapshots").join(fs::read_to_string(folder.join("refs/main")).unwrap());
+    assert!(
+        ["config.json", "vocab.txt", "model.safetensors"].iter().all(|file| snapshot.join(file).is_file())
+    );
+    assert!(mirror.take_requests()[0].contains("Bearer made-up"));
 }
 
 #[test]
 fn wrong_names_are_explained() {
     let mirror = Mirror::start();
     for name in ["hf:", "hf:model", "hf:owner/..", "hf:owner/model/more", "hf:owner/model@"] {
-        crate::assert_refused(&mut mirror.tag(name), "expected hf:OWNER/NAME");
+        assert_refused(&mut mirror.tag(name), "expected hf:OWNER/NAME");
     }
     assert!(mirror.take_requests().is_empty());
-    crate::assert_refused(&mut mirror.tag("hf:owner/other"), "no such model");
+    assert_refused(&mut mirror.tag("hf:owner/modle"), "no such model; check the name");
+    assert_refused(&mut mirror.tag("hf:owner/model@typo"), "no revision typo");
+    assert_refused(&mut mirror.tag(MODEL), "has no model.safetensors");
 }

@@ -1,12 +1,10 @@
-//! The CRF, BERT and the Hub.
+//! BERT taggers and the Hub.
+#![cfg(all(feature = "cli", feature = "hub"))]
 
-#[cfg(feature = "hub")]
 mod bert;
-mod crf;
-#[cfg(feature = "hub")]
 mod hub;
+mod mirror;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -27,15 +25,4 @@ fn assert_refused(command: &mut Command, reason: &str) {
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// Trains on the sample with a configuration, and returns the run's folder.
-fn train(name: &str, config: &str, options: &[&str]) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines").join(name);
-    fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("config.toml"), config).unwrap();
-    let mut command = judou();
-    command.arg("train").arg(in_repository("data/sample")).arg("--config").arg(folder.join("config.toml"));
-    command.arg("--out").arg(&folder).arg("--overwrite").args(options).assert().success();
-    folder
 }

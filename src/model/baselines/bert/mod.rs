@@ -1,5 +1,8 @@
 //! BERT and RoBERTa token classifiers whose labels are marks, as Python's transformers saves them.
 
+mod labels;
+mod tokens;
+
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -9,11 +12,10 @@ use candle_transformers::models::bert::{BertModel, Config};
 use serde::Deserialize;
 
 use crate::model::{Error, Info, Model, Scores};
-use crate::text::{Fold, Mark, Stop, Text};
+use crate::text::{Stop, Text};
+use tokens::Tokens;
 
 const POSITIONS: &str = "embeddings.position_embeddings.weight";
-/// A vocabulary that lacks one of these was made from simplified text.
-const COMMON_TRADITIONAL: &str = "為國學說見門長東";
 
 #[derive(Deserialize)]
 struct Head {
@@ -47,7 +49,7 @@ impl Bert {
         if !["bert", "roberta"].contains(&head.model_type.as_str()) {
             return Err(unsuitable(&format!("a {} model; only bert and roberta can run", head.model_type)));
         }
-        let stops: Vec<_> = head.id2label.values().map(|label| stop_of(label)).collect();
+        let stops = labels::stops(head.id2label.values());
         let marks: String =
             Stop::ALL.into_iter().filter(|&s| stops.contains(&Some(s))).map(Stop::glyph).collect();
         if marks.is_empty() {
@@ -61,9 +63,14 @@ impl Bert {
         if config.max_position_embeddings < 3 || config.num_attention_heads == 0 {
             return Err(unsuitable("config.json allows no positions or no heads"));
         }
-        let vocabulary = find("vocab.txt")?.ok_or_else(|| unsuitable("it has no vocab.txt"))?;
-        let tokens = Tokens::new(&read(&vocabulary)?)
-            .ok_or_else(|| unsuitable("vocab.txt lacks [CLS], [SEP] or [UNK]"))?;
+        let tokens = if let Some(path) = find("vocab.txt")? {
+            Tokens::from_list(&read(&path)?)
+        } else if let Some(path) = find("tokenizer.json")? {
+            Tokens::from_tokenizer(&read(&path)?)
+        } else {
+            Err("it has neither vocab.txt nor tokenizer.json".into())
+        };
+        let tokens = tokens.map_err(|reason| unsuitable(&reason))?;
 
         let stored = if let Some(path) = find("model.safetensors")? {
             candle_core::safetensors::load(path, &Device::Cpu).map(Vec::from_iter)
@@ -80,7 +87,7 @@ impl Bert {
             kind: head.model_type,
             config: json,
             parameters,
-            characters: tokens.ids.len(),
+            characters: tokens.characters(),
             marks,
             ..Info::default()
         };
@@ -125,8 +132,10 @@ impl Model for Bert {
     }
 }
 
+/// Labels are often mended by hand, in an editor that may add a byte-order mark.
 fn read(path: &Path) -> Result<String, Error> {
-    std::fs::read_to_string(path).map_err(|cause| Error::Io { path: path.into(), cause })
+    let bytes = std::fs::read(path).map_err(|cause| Error::Io { path: path.into(), cause })?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// The encoder, the classifier and their number of parameters.
@@ -149,55 +158,4 @@ fn assemble(
     let weights = VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu);
     let classifier = candle_nn::linear(config.hidden_size, head.id2label.len(), weights.pp("classifier"))?;
     Ok((BertModel::load(weights, config)?, classifier, parameters))
-}
-
-/// The stop that a label such as `，`, `B-,` or `PERIOD` puts after its character.
-fn stop_of(label: &str) -> Option<Stop> {
-    let label = label.split_once('-').map_or(label, |(_, mark)| mark);
-    Some(match label.to_uppercase().as_str() {
-        "," | "COMMA" => Stop::Comma,
-        "." | "PERIOD" => Stop::Period,
-        "\\" => Stop::Enumeration,
-        ";" | "SEMICOLON" => Stop::Semicolon,
-        ":" | "COLON" => Stop::Colon,
-        "?" | "QUESTION" => Stop::Question,
-        "!" | "EXCLAMATION" => Stop::Exclamation,
-        _ => label.chars().find_map(|c| match Mark::from_char(c)? {
-            Mark::Stop(stop) => Some(stop),
-            _ => None,
-        })?,
-    })
-}
-
-/// A WordPiece vocabulary, used one character a token.
-struct Tokens {
-    ids: HashMap<char, u32>,
-    simplified: bool,
-    start: u32,
-    end: u32,
-    unknown: u32,
-}
-
-impl Tokens {
-    fn new(list: &str) -> Option<Self> {
-        let special = |name| list.lines().position(|token| token == name).map(|id| id as u32);
-        let ids: HashMap<char, u32> =
-            list.lines().zip(0..).filter_map(|(token, id)| Some((token.parse().ok()?, id))).collect();
-        let simplified = !COMMON_TRADITIONAL.chars().all(|c| ids.contains_key(&c));
-        Some(Self {
-            ids,
-            simplified,
-            start: special("[CLS]")?,
-            end: special("[SEP]")?,
-            unknown: special("[UNK]")?,
-        })
-    }
-
-    fn encode(&self, chars: &[char]) -> Vec<u32> {
-        let id = |&c: &char| {
-            let (own, folded) = (self.ids.get(&c), self.ids.get(&Fold::standard().apply(c)));
-            *if self.simplified { folded.or(own) } else { own.or(folded) }.unwrap_or(&self.unknown)
-        };
-        [self.start].into_iter().chain(chars.iter().map(id)).chain([self.end]).collect()
-    }
 }
