@@ -1,12 +1,15 @@
-//! The language model, the rescorer and the presets of the papers.
+//! The language model, the rescorer, the CRF and the presets of the papers.
+#![cfg(feature = "train")]
 
+mod crf;
 mod language_model;
-mod rescorer;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+
+const FABLE: &str = "宋人有耕田者田中有株兔走觸株折頸而死因釋其耒而守株冀復得兔兔不可復得而身為宋國笑";
 
 fn judou() -> Command {
     Command::new(env!("CARGO_BIN_EXE_judou"))
@@ -24,6 +27,17 @@ fn assert_refused(command: &mut Command, reason: &str) {
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// What a model writes for `text`.
+fn tag(model: &Path, text: &str) -> String {
+    stdout(judou().args(["tag", "--text", text, "--model"]).arg(model)).trim().into()
+}
+
+/// The probability of a stop after each character of `text`.
+fn pauses(model: &Path, text: &str) -> Vec<f32> {
+    let model = judou::model::load(model.to_str().unwrap()).unwrap();
+    model.score(&[&judou::text::Text::parse(text)]).unwrap()[0].iter().map(|scores| scores.pause()).collect()
 }
 
 /// Trains on the sample with a configuration, and returns the run's folder.
