@@ -8,7 +8,7 @@ use super::lm::{Beam, Choices, FORBIDDEN, LanguageModel};
 use super::{Error, Info, Model, Scores};
 use crate::text::{Stop, Text};
 
-const BEAM: Beam = Beam { width: 8, margin: 6.0, lag: 6, weight: 0.5 };
+const BEAM: Beam = Beam { width: 8, margin: 6.0, lag: 6, sums: true, weight: 0.5 };
 /// A gap is searched when the tagger's log-odds of a pause are within this of 0 (8% to 92%).
 const UNSURE: f32 = 2.5;
 /// Bounds the log-odds of a gap at which the beam kept only one choice.
@@ -103,7 +103,7 @@ pub(crate) fn doubts(
             |&gap: &usize| lattice.choices[gap].iter().filter(|&&prior| prior != FORBIDDEN).count() > 1;
         let doubt = |gap: usize| {
             let tagger = log_odds(scores[gap].pause());
-            Doubt { gap, features: [tagger, log_odds(outcome.pause[gap]) - tagger, 1.0] }
+            Doubt { gap, features: [tagger, log_odds(1.0 - outcome[gap][0]) - tagger, 1.0] }
         };
         (0..scores.len()).filter(is_open).map(doubt).collect()
     });

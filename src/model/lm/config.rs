@@ -68,6 +68,9 @@ impl Config {
 pub struct Fitted {
     /// λ: added to a path's log probability for each stop, when the model decodes alone.
     pub length_bonus: f32,
+    /// Whether λ is for a search that sums over paths. Files without this key follow the best path.
+    #[serde(default)]
+    pub sums_paths: bool,
     pub rescoring: Weights,
 }
 

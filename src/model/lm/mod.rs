@@ -5,6 +5,8 @@ mod config;
 pub(crate) mod groups;
 mod network;
 mod search;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 pub(crate) use config::Stored;
@@ -20,7 +22,10 @@ use network::Network;
 use search::Lattice;
 
 pub const KIND: &str = "lm";
-const BEAM: Beam = Beam { width: 15, margin: 10.0, lag: 16, weight: 1.0 };
+/// The paper's search, for the one best path.
+const BEST_PATH: Beam = Beam { width: 15, margin: 10.0, lag: 16, sums: false, weight: 1.0 };
+/// Merging paths early leaves room for more of the ways to punctuate, so a narrower beam does as well.
+const ALL_PATHS: Beam = Beam { width: 8, margin: 7.0, lag: 5, sums: true, weight: 1.0 };
 
 pub struct LanguageModel {
     info: Info,
@@ -41,18 +46,6 @@ impl LanguageModel {
         let vocabulary = checkpoint.vocabulary()?;
         let network = Network::read(checkpoint, &config, Token::count(&vocabulary))?;
         Ok(Self { info: checkpoint.info.clone(), config, vocabulary, network, fitted })
-    }
-
-    /// The natural log of the probability of a whole text with the stops that it has.
-    pub fn log_probability(&self, text: &Text) -> Result<f32, Error> {
-        let tokens = Token::sequence(&self.vocabulary, self.config.stops, &text.chars, &text.marks);
-        let (mut states, mut history, mut sum) = (self.network.start()?, History::default(), 0.0);
-        for token in tokens.chain([Token::EDGE]) {
-            sum += self.network.log_probability(&states, 0, token);
-            history = history.then(token);
-            states = self.network.advance(&states, &[(0, history)])?;
-        }
-        Ok(sum)
     }
 
     /// The ways to punctuate `text`. `free` gives the choices at each gap that the text leaves open.
@@ -80,23 +73,24 @@ impl LanguageModel {
 }
 
 impl Model for LanguageModel {
-    /// The best path of the beam, so every probability is 0 or 1.
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
         let mut choices = [FORBIDDEN; Stop::CLASSES];
         choices[0] = 0.0;
         self.config.stops.stops().for_each(|stop| choices[stop as usize] = self.fitted.length_bonus);
         let lattices: Vec<_> = texts.iter().map(|text| self.lattice(text, |_| choices)).collect();
-        let outcomes = BEAM.search(&self.network, &lattices)?;
-        let scores = texts.iter().zip(outcomes).map(|(text, mut outcome)| {
+        let beam = if self.fitted.sums_paths { ALL_PATHS } else { BEST_PATH };
+        let outcomes = beam.search(&self.network, &lattices)?;
+        let scores = texts.iter().zip(outcomes).map(|(text, outcome)| {
+            let mut scores: Vec<_> = outcome.into_iter().map(Scores::of_stops).collect();
             // The headline rule: a whole text with no stop inside it gets none at its end.
-            if let [inside @ .., last] = &mut outcome.best[..]
+            if let [inside @ .., last] = &mut scores[..]
                 && text.is_complete()
                 && text.context.0 == 0
-                && inside.iter().all(Option::is_none)
+                && inside.iter().all(|scores| scores.pause() <= self.info.thresholds.pause)
             {
-                *last = None;
+                *last = super::certain(None);
             }
-            outcome.best.into_iter().map(super::certain).collect()
+            scores
         });
         Ok(scores.collect())
     }

@@ -27,16 +27,14 @@ pub struct Beam {
     pub margin: f32,
     /// Paths that agree on this many latest gaps (at most 21) are merged.
     pub lag: usize,
+    /// Whether a merged path has the probability of all its parts, or only that of the best.
+    pub sums: bool,
     /// Multiplies the language model's log probabilities.
     pub weight: f32,
 }
 
-pub struct Outcome {
-    /// The stop at each gap on the best path.
-    pub best: Vec<Option<Stop>>,
-    /// The share of the beam's probability that had a stop at each gap, [`Beam::lag`] characters later.
-    pub pause: Vec<f32>,
-}
+/// The probability of each [`Stop::class`] at each gap of a text. Without [`Beam::sums`], each is 0 or 1.
+pub type Outcome = Vec<[f32; Stop::CLASSES]>;
 
 #[derive(Clone, Copy)]
 struct Path {
@@ -47,63 +45,76 @@ struct Path {
     row: usize,
     /// The classes of the latest gaps, the newest in the low bits.
     recent: u64,
-    /// The path's place in the trail as of the previous gap.
-    link: usize,
+    /// The number that the path got when it last survived a gap.
+    node: usize,
 }
 
 impl Path {
-    fn class(&self, gaps_ago: usize) -> usize {
-        (self.recent >> (CLASS_BITS * gaps_ago)) as usize % Stop::CLASSES
-    }
-
     fn then(&self, token: Token, score: f32) -> Self {
         Self { score: self.score + score, history: self.history.then(token), ..*self }
+    }
+}
+
+/// One way across a gap, from a path that survived the gap before to one that survived this.
+struct Step {
+    text: usize,
+    gap: usize,
+    class: usize,
+    from: usize,
+    to: usize,
+    /// Its share of the probability of `to`.
+    share: f32,
+}
+
+/// What the search leaves behind it.
+struct Trail {
+    steps: Vec<Step>,
+    /// For each node, the probability that the text's punctuation passes through it.
+    nodes: Vec<f32>,
+}
+
+impl Trail {
+    /// Sends the probability of each text's last node back along the steps.
+    fn outcomes(mut self, lattices: &[Lattice]) -> Vec<Outcome> {
+        let blank = |lattice: &Lattice| vec![[0.0; Stop::CLASSES]; lattice.choices.len()];
+        let mut outcomes: Vec<Outcome> = lattices.iter().map(blank).collect();
+        for step in self.steps.iter().rev() {
+            let flow = self.nodes[step.to] * step.share;
+            self.nodes[step.from] += flow;
+            outcomes[step.text][step.gap][step.class] += flow;
+        }
+        for classes in outcomes.iter_mut().flatten() {
+            let rounded_total: f32 = classes.iter().sum();
+            *classes = classes.map(|probability| probability / rounded_total);
+        }
+        outcomes
     }
 }
 
 impl Beam {
     /// Searches all the texts in step, so that each product of the network has many rows.
     pub fn search(&self, network: &Network, lattices: &[Lattice]) -> Result<Vec<Outcome>, Error> {
-        let blank = |len| Outcome { best: vec![None; len], pause: vec![0.0; len] };
-        let mut outcomes: Vec<_> = lattices.iter().map(|lattice| blank(lattice.choices.len())).collect();
-        let start = |text| Path { text, score: 0.0, history: History::default(), row: 0, recent: 0, link: 0 };
-        let mut paths: Vec<_> =
-            (0..lattices.len()).filter(|&t| !outcomes[t].best.is_empty()).map(start).collect();
-        let mut states = network.start()?;
-        for path in &mut paths {
-            *path = path.then(lattices[path.text].tokens[0], 0.0);
-        }
-        // For each surviving path at each gap: the entry before it, and the gap's class.
-        let mut trail: Vec<(usize, usize)> = Vec::new();
-        for gap in 0.. {
-            if paths.is_empty() {
-                break;
-            }
+        let start = |(text, lattice): (usize, &Lattice)| {
+            let history = History::default().then(*lattice.choices.first().and(lattice.tokens.first())?);
+            Some(Path { text, score: 0.0, history, row: 0, recent: 0, node: 0 })
+        };
+        let mut paths: Vec<_> = lattices.iter().enumerate().filter_map(start).collect();
+        let (mut states, mut trail) = (network.start()?, Trail { steps: Vec::new(), nodes: vec![0.0] });
+        for gap in 0..lattices.iter().map(|lattice| lattice.choices.len()).max().unwrap_or(0) {
             states = read(network, &states, &mut paths, 0)?;
             let candidates = self.extend(network, lattices, gap, &paths, &mut states)?;
             paths.clear();
             for rivals in candidates.chunk_by(|a, b| a.text == b.text) {
-                let (outcome, first) = (&mut outcomes[rivals[0].text], paths.len());
-                let is_last = gap + 1 == outcome.best.len();
-                for age in (0..=gap.min(self.lag)).filter(|&age| age == self.lag || is_last) {
-                    outcome.pause[gap - age] = share_with_stop(rivals, age);
-                }
-                for mut path in self.survivors(rivals) {
-                    trail.push((path.link, path.class(0)));
-                    path.link = trail.len() - 1;
-                    paths.push(path);
-                }
-                if is_last {
-                    let mut link = paths[first].link;
-                    for stop in outcome.best.iter_mut().rev() {
-                        *stop = Stop::from_class(trail[link].1);
-                        link = trail[link].0;
-                    }
-                    paths.truncate(first);
+                if gap + 1 < lattices[rivals[0].text].choices.len() {
+                    paths.extend(self.survivors(rivals, gap, &mut trail));
+                } else {
+                    // At the end of a text, all its paths merge.
+                    let end = Self { lag: 0, ..*self }.survivors(rivals, gap, &mut trail)[0];
+                    trail.nodes[end.node] = 1.0;
                 }
             }
         }
-        Ok(outcomes)
+        Ok(trail.outcomes(lattices))
     }
 
     /// Every way to fill `gap` and go on to the next token, by text and then best first.
@@ -151,20 +162,35 @@ impl Beam {
         Ok(done)
     }
 
-    /// The paths to carry on, from those of one text, with the best at score 0.
-    fn survivors(&self, rivals: &[Path]) -> Vec<Path> {
+    /// The paths to carry on, from those of one text. A merged path keeps the state of its best part.
+    fn survivors(&self, rivals: &[Path], gap: usize, trail: &mut Trail) -> Vec<Path> {
         let mask = (1 << (CLASS_BITS * self.lag)) - 1;
-        let mut kept: Vec<Path> = Vec::with_capacity(self.width);
-        for path in rivals {
-            let score = path.score - rivals[0].score;
-            if kept.len() == self.width || score < -self.margin {
-                break;
-            }
-            if kept.iter().all(|other| (other.recent ^ path.recent) & mask != 0) {
-                kept.push(Path { score, ..*path });
-            }
+        let (first_node, first_step) = (trail.nodes.len(), trail.steps.len());
+        // Each with its probability, relative to the best rival's.
+        let mut kept: Vec<(Path, f32)> = Vec::with_capacity(self.width);
+        for path in rivals.iter().take_while(|path| path.score >= rivals[0].score - self.margin) {
+            let place = match kept.iter().position(|(other, _)| (other.recent ^ path.recent) & mask == 0) {
+                Some(place) if self.sums => place,
+                None if kept.len() < self.width => {
+                    kept.push((Path { node: first_node + kept.len(), ..*path }, 0.0));
+                    kept.len() - 1
+                }
+                _ => continue,
+            };
+            let (share, class) = ((path.score - rivals[0].score).exp(), path.recent as usize % Stop::CLASSES);
+            kept[place].1 += share;
+            trail.steps.push(Step {
+                text: path.text,
+                gap,
+                class,
+                from: path.node,
+                to: first_node + place,
+                share,
+            });
         }
-        kept
+        trail.steps[first_step..].iter_mut().for_each(|step| step.share /= kept[step.to - first_node].1);
+        trail.nodes.resize(first_node + kept.len(), 0.0);
+        kept.into_iter().map(|(path, probability)| Path { score: probability.ln(), ..path }).collect()
     }
 }
 
@@ -173,14 +199,4 @@ fn read(network: &Network, states: &States, paths: &mut [Path], first_row: usize
     let inputs: Vec<_> = paths.iter().map(|path| (path.row, path.history)).collect();
     paths.iter_mut().zip(first_row..).for_each(|(path, row)| path.row = row);
     network.advance(states, &inputs)
-}
-
-fn share_with_stop(rivals: &[Path], gaps_ago: usize) -> f32 {
-    let (mut with_stop, mut all) = (0.0, 0.0);
-    for path in rivals {
-        let mass = (path.score - rivals[0].score).exp();
-        all += mass;
-        with_stop += if path.class(gaps_ago) == 0 { 0.0 } else { mass };
-    }
-    with_stop / all
 }

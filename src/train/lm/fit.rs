@@ -23,6 +23,7 @@ pub fn length_bonus(
     development: &Development,
     folder: &Folder,
 ) -> Result<BTreeMap<String, f64>, Error> {
+    model.fitted.sums_paths = true;
     if development.passages.is_empty() {
         return Ok(BTreeMap::new());
     }
