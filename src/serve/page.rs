@@ -1,117 +1,78 @@
-//! The proofreading page: its files, and the three calls that it makes.
-//!
-//! The server keeps nothing between calls. The browser holds the file and the editor's decisions.
+//! The proofreading page: its files, and the way from its calls to [`editor`].
 
-use std::path::Path;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 
-use axum::Router;
 use axum::body::Body;
-use axum::extract::{Query, State};
-use axum::http::{Uri, header};
+use axum::extract::{Path, Query, State};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
-use serde::{Deserialize, Serialize};
+use axum::{Json, Router};
+use serde::Deserialize;
 
 use super::app::App;
-use super::refusal::{Answer, Refusal, json, parse};
-use crate::Punctuator;
-use crate::document::{Document, Form, Lines, ReadOptions};
-use crate::proofread::editor::{blocks, rewrite, section};
+use super::builtin::Builtin;
+use super::refusal::{Answer, Refusal, json};
+use crate::proofread::editor;
 
-/// A saved file travels with an offset and a gap for each character, so it is this many times larger.
+/// A file to be saved travels with the place of each mark, so it may be this many times larger.
 const SAVE_ALLOWANCE: usize = 16;
 
-macro_rules! asset {
-    ($path:literal, $file:literal, $kind:literal) => {
-        ($path, concat!($kind, "; charset=utf-8"), include_str!(concat!("../../web/", $file)))
+/// The name and content of each file under `web/`.
+macro_rules! files {
+    ($($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../web/", $name)))),*]
     };
 }
 
-const ASSETS: [(&str, &str, &str); 10] = [
-    asset!("/", "index.html", "text/html"),
-    asset!("/style.css", "style.css", "text/css"),
-    asset!("/icon.svg", "icon.svg", "image/svg+xml"),
-    asset!("/main.js", "main.js", "text/javascript"),
-    asset!("/book.js", "book.js", "text/javascript"),
-    asset!("/editor.js", "editor.js", "text/javascript"),
-    asset!("/marks.js", "marks.js", "text/javascript"),
-    asset!("/store.js", "store.js", "text/javascript"),
-    asset!("/strings.js", "strings.js", "text/javascript"),
-    asset!("/view.js", "view.js", "text/javascript"),
-];
+const FILES: &[(&str, &str)] = files! {
+    "app.js" "backend.js" "bisect.js" "engine.js" "icon.svg" "index.html" "main.js" "refusal.js"
+    "session.js" "store/move.js" "store/preferences.js" "store/shelf.js" "store/upgrade.js" "style/leaf.css"
+    "style/page.css" "style/small.css" "text/book.js" "text/build.js" "text/cells.js" "text/changes.js"
+    "text/decisions.js" "text/history.js" "text/marker.js" "text/marks.js" "text/pairs.js" "text/pen.js"
+    "text/revision.js" "text/search.js" "text/survey.js" "text/typing.js" "ui/cell.js" "ui/desk.js"
+    "ui/dom.js" "ui/editor.js" "ui/find.js" "ui/keyboard.js" "ui/leaf.js" "ui/notices.js" "ui/options.js"
+    "ui/palette.js" "ui/progress.js" "ui/sample.js" "ui/start.js" "vendor/idb.js" "words/labels.js"
+    "words/messages.js" "words/refusals.js" "words/say.js"
+};
 
 pub(super) fn routes() -> Router<Arc<App>> {
-    let calls = Router::new()
-        .route("/page/open", post(open))
-        .route("/page/revise", post(revise))
-        .route("/page/save", post(save));
-    ASSETS.into_iter().fold(calls, |router, (path, kind, content)| {
+    let calls = Router::new().route("/page/about", get(about)).route("/page/{call}", post(call));
+    FILES.iter().fold(calls, |router, &(name, content)| {
+        let kind = match name.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/javascript; charset=utf-8",
+        };
         let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache")];
-        router.route(path, get((headers, content)))
+        router.route(&format!("/{}", name.trim_end_matches("index.html")), get((headers, content)))
     })
 }
 
-/// How to read the file.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Reading {
-    /// Empty for pasted text.
-    name: String,
-    lines: Lines,
-    encoding: Option<String>,
-    field: Option<String>,
-    form: Option<Form>,
-}
-
-impl Reading {
-    fn read(self, bytes: &[u8]) -> Result<Document, Refusal> {
-        let encoding = self.encoding.map(|label| label.parse()).transpose()?;
-        let options = ReadOptions { lines: self.lines, encoding, field: self.field, form: self.form };
-        Ok(Document::read(bytes, Some(Path::new(&self.name)), &options)?)
-    }
-}
-
-#[derive(Serialize)]
-struct Opened<'a> {
-    source: &'a str,
-    form: Form,
-    sections: Vec<section::Section>,
-    blocks: Vec<blocks::Block>,
-}
-
-/// A file's bytes in; its text out, punctuated and laid out.
-async fn open(State(app): State<Arc<App>>, uri: Uri, body: Body) -> Answer {
-    let Query(reading) = Query::<Reading>::try_from_uri(&uri).map_err(Refusal::bad_request)?;
-    let job = move |punctuator: Punctuator, bytes: &[u8]| {
-        let document = reading.read(bytes)?;
-        let mut sections = section::punctuate(punctuator.model(), document.passages())?;
-        let blocks = blocks::lay_out(&document, &mut sections);
-        json(&Opened { source: document.source(), form: document.form(), sections, blocks })
-    };
-    app.answer(body, job).await
-}
-
-/// Sections with pins in; their marks and doubts out.
-async fn revise(State(app): State<Arc<App>>, body: Body) -> Answer {
-    let job = |punctuator: Punctuator, body: &[u8]| {
-        json(&section::revise(punctuator.model(), &parse::<Vec<_>>(body)?).map_err(Refusal::bad_request)?)
-    };
-    app.answer(body, job).await
+async fn about(State(app): State<Arc<App>>) -> Answer {
+    let is_local = [Ipv4Addr::LOCALHOST, Ipv4Addr::UNSPECIFIED].map(IpAddr::from).contains(&app.address.ip());
+    json(&serde_json::json!({
+        "lanes": rayon::current_num_threads(),
+        "models": ["", "best", "fast"],
+        "home": is_local.then(|| format!("http://127.0.0.1:{}", app.address.port())),
+    }))
 }
 
 #[derive(Deserialize)]
-struct Save {
-    reading: Reading,
-    source: String,
-    sections: Vec<rewrite::Marked>,
+struct Choice {
+    model: Option<Builtin>,
 }
 
-/// The source and the marks that the page shows in; the finished file out.
-async fn save(State(app): State<Arc<App>>, body: Body) -> Answer {
-    let job = |_, body: &[u8]| {
-        let Save { reading, source, sections } = parse(body)?;
-        let document = Reading { encoding: None, ..reading }.read(source.as_bytes())?;
-        json(&serde_json::json!({ "text": rewrite::rewrite(&document, &sections) }))
+async fn call(State(app): State<Arc<App>>, Path(name): Path<String>, uri: Uri, body: Body) -> Answer {
+    let Query(Choice { model }) = Query::try_from_uri(&uri).map_err(Refusal::bad_request)?;
+    let upload = app.upload(body, if name == "save" { SAVE_ALLOWANCE } else { 1 });
+    let job = move |punctuator, body: &[u8]| {
+        Ok(match editor::call(&Builtin::choose(model, punctuator)?, &name, body) {
+            Ok(answer) => answer.into_response(),
+            Err(refusal) => (StatusCode::UNPROCESSABLE_ENTITY, Json(refusal)).into_response(),
+        })
     };
-    app.answer_upload(app.upload(body, SAVE_ALLOWANCE), job).await
+    app.answer_upload(upload, job).await
 }

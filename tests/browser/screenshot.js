@@ -1,26 +1,16 @@
-// Takes the picture in docs/proofreading.md: tests/browser/run PATH/TO/judou screenshot.js
+// Takes the picture in docs/page.md: tests/browser/run PATH/TO/judou screenshot.js
 
-import { clickAfter, opened, start } from "./harness.js";
+import { at, launch, press, settled } from "./harness.js";
+import { serve } from "./site.js";
 
-const site = await start();
-await site.visit(
-  async (page) => {
-    await page.click("#sample");
-    await opened(page);
-    await page.click("#direction");
-    for (const [character, key] of [
-      ["中", ","],
-      ["人", "x"],
-      ["業", "."],
-      ["行", ","],
-    ]) {
-      await clickAfter(page, character);
-      await Promise.all([page.waitForResponse("**/revise"), page.keyboard.press(key)]);
-    }
-    await page.keyboard.press("Space");
-    await page.mouse.move(0, 0);
-    await page.screenshot({ path: "../../docs/page.png" });
-  },
-  { viewport: { width: 1100, height: 640 } },
-);
-await site.stop();
+const [server, browser] = await Promise.all([serve(0, "best"), launch()]);
+const page = await browser.newPage({ viewport: { width: 1280, height: 680 } });
+await page.goto(server.address);
+await page.click("#sample");
+await settled(page);
+await page.click("#direction");
+for (const [character, key] of ["中,", "人x", "業.", "行,"]) await at(page, character, key);
+await press(page, "Space");
+await page.mouse.move(0, 0);
+await page.screenshot({ path: "../../docs/page.png" });
+await Promise.all([browser.close(), server.stop()]);
