@@ -104,7 +104,9 @@ pub fn insert(
                 trail.push((i, arrivals));
             }
         }
-        if own.close_quotes > 0 || (own.close_title && !in_own_title) {
+        let ends_paragraph =
+            text.gaps[i].suggests_paragraph() && marks[i].stop.is_some_and(|stop| stop.ends_sentence());
+        if ends_paragraph || own.close_quotes > 0 || (own.close_title && !in_own_title) {
             best[1..].fill(UNREACHED);
         }
         if marks[i].stop.is_some() {
