@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Error, Form};
+use super::error::Error;
+use super::form::Form;
 
 /// What [`find_files`] found.
 #[derive(Debug, Default)]
@@ -70,5 +71,6 @@ pub fn find_files(paths: &[PathBuf]) -> Found {
 fn is_text(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let is_notice = ["readme", "license", "licence", "copying"].iter().any(|notice| name.starts_with(notice));
-    !is_notice && Form::of_path(path).is_some()
+    // Word keeps a lock file beside each document that is open.
+    !is_notice && !name.starts_with("~$") && Form::of_path(path).is_some()
 }

@@ -1,143 +1,146 @@
-//! Drives the reader of each form, and cuts what it reads into sections.
+//! Has a form transcribe its source, reads the transcript, and maps what it finds back to the source.
 
-use std::io::Read;
-use std::path::Path;
-
-use super::builder::Builder;
-use super::input::Input;
-use super::json::JsonReader;
+use super::blocks::{Block, Blocks};
+use super::builder::{Builder, Seen};
+use super::error::Error;
+use super::form::Form;
+use super::forms::{self, Syntax};
 use super::layout::LineReader;
-use super::scan::Located;
-use super::{Error, Form, MAX_WHOLE_BYTES, Passage, ReadOptions, Section, csv, markdown, xml};
+use super::options::{Lines, ReadOptions};
+use super::passage::Passage;
+use super::scan::{Located, NOTE_CLOSE, mark_of, scan};
+use super::transcript::{Transcript, Treatment};
+use crate::text::Gap;
 
-/// A section ends at the first chance after this many characters of text, or bytes of source.
-const SECTION_CHARS: usize = 1000;
-const SECTION_BYTES: usize = 64 << 10;
-/// A passage that stays open over this many bytes, few of them text, is ended to bound memory.
-const MAX_OPEN_BYTES: usize = 2 << 20;
+/// An element of an array that is this long with no mark is a paragraph, not a line of verse.
+const PARAGRAPH: usize = 32;
 
-/// What [`stream`] reports.
-pub enum Event {
-    Section(Section),
-    /// Everything that could be read has been, and the next read may wait.
-    Waiting,
-}
-
-/// Called by a reader between two steps, with the offset that it has read to. False stops it.
-pub type Progress<'a> = &'a mut dyn FnMut(&mut Builder, usize) -> bool;
-
-/// All the passages of `source`, none cut into pieces.
-pub fn passages(source: &str, form: Form, options: &ReadOptions) -> Result<Vec<Passage>, Error> {
-    let mut builder = Builder::new(false);
-    Reader::new(form, options).advance(&mut builder, source, 0, true, &mut |_, _| true)?;
-    Ok(builder.take_before(usize::MAX))
-}
-
-/// Reads `input` in bounded memory, as sections that add up to it. Stops when `sink` gives false.
-pub fn stream(
-    input: impl Read,
-    name: Option<&Path>,
-    options: &ReadOptions,
-    sink: &mut dyn FnMut(Event) -> bool,
-) -> Result<(), Error> {
-    let mut input = Input::new(input, options.encoding);
-    let form = input.form(name, options)?;
-    let (mut reader, mut builder) = (Reader::new(form, options), Builder::new(true));
-    // The offsets of the text in hand, and of the first byte that is in no section yet.
-    let (mut base, mut sent) = (0, 0);
-    loop {
-        let mut is_wanted = true;
-        if form.streams() || input.ended {
-            let mut send = |builder: &mut Builder, read: usize, is_due: bool| {
-                if is_due || builder.finished() >= SECTION_CHARS || read - sent >= SECTION_BYTES {
-                    if read - sent > MAX_OPEN_BYTES && matches!(form, Form::Plain | Form::Kanripo) {
-                        builder.end();
-                    }
-                    let end = builder.open_from().map_or(read, |open| open.min(read));
-                    if end > sent {
-                        for (end, passages) in groups(builder.take_before(end), end) {
-                            let source = input.text[sent - base..end - base].to_owned();
-                            is_wanted = is_wanted && sink(Event::Section(Section { source, passages }));
-                            sent = end;
-                        }
-                    }
-                }
-                is_wanted
-            };
-            let progress = &mut |builder: &mut Builder, read| send(builder, read, false);
-            let read = reader.advance(&mut builder, &input.text, base, input.ended, progress)?;
-            if !send(&mut builder, read, true) || input.ended {
-                return Ok(());
-            }
-            input.text.drain(..sent - base);
-            base = sent;
-        }
-        if input.text.len() > MAX_WHOLE_BYTES {
-            return Err(Error::TooLarge { form });
-        }
-        if !sink(Event::Waiting) {
-            return Ok(());
-        }
-        input.fill()?;
-    }
-}
-
-/// Parts passages that lie before `end` into sections, each with the offset at which it ends.
-/// One huge field or text node comes all at once, and would otherwise go to one core.
-fn groups(mut passages: Vec<Passage>, end: usize) -> Vec<(usize, Vec<Passage>)> {
-    passages.sort_by_cached_key(|passage| passage.extent().start);
-    let (mut groups, mut group) = (Vec::new(), Vec::new());
-    let (mut characters, mut reach) = (0, 0);
-    for passage in passages {
-        let extent = passage.extent();
-        if characters >= SECTION_CHARS && extent.start >= reach {
-            groups.push((extent.start, std::mem::take(&mut group)));
-            characters = 0;
-        }
-        (characters, reach) = (characters + passage.text.len(), reach.max(extent.end));
-        group.push(passage);
-    }
-    groups.push((end, group));
-    groups
-}
-
-struct Reader<'a> {
-    form: Form,
-    options: &'a ReadOptions,
-    lines: LineReader,
-    json: JsonReader<'a>,
+pub struct Reader<'a> {
+    syntax: Box<dyn Syntax + 'a>,
+    lines: Lines,
+    is_kanripo: bool,
+    transcript: Transcript,
+    /// The source has been transcribed up to this offset, which may be its end.
+    pub transcribed: usize,
+    ended: bool,
+    /// Where the stretch in hand begins in the transcript, and how far it has been read.
+    start: usize,
+    read: usize,
+    line_reader: Option<LineReader>,
+    pub builder: Builder,
+    blocks: Blocks,
 }
 
 impl<'a> Reader<'a> {
-    fn new(form: Form, options: &'a ReadOptions) -> Self {
-        let lines = LineReader::new(options.lines, form == Form::Kanripo);
-        Self { form, options, lines, json: JsonReader::new(options) }
+    /// With `cuts`, a long passage comes in pieces.
+    pub fn new(form: Form, options: &'a ReadOptions, cuts: bool) -> Self {
+        let is_kanripo = form == Form::Kanripo;
+        Self {
+            syntax: forms::syntax(form, options),
+            lines: options.lines,
+            is_kanripo,
+            transcript: Transcript::default(),
+            transcribed: 0,
+            ended: false,
+            start: 0,
+            read: 0,
+            line_reader: None,
+            builder: Builder::new(cuts),
+            blocks: Blocks::new(is_kanripo),
+        }
     }
 
-    /// Reads on in `text`, which begins at offset `base`, and returns the offset reached.
-    fn advance(
-        &mut self,
-        builder: &mut Builder,
-        text: &str,
-        base: usize,
-        ended: bool,
-        progress: Progress,
-    ) -> Result<usize, Error> {
-        match self.form {
-            Form::Plain | Form::Kanripo | Form::Markdown => {
-                let masked = (self.form == Form::Markdown).then(|| markdown::mask(text));
-                let source = Located::new(masked.as_deref().unwrap_or(text), base);
-                while self.lines.step(builder, source, base, ended) && progress(builder, self.lines.read) {}
-                if !ended {
-                    return Ok(self.lines.read);
+    /// Transcribes what it can of `text`, which is the source from [`Self::transcribed`] on.
+    pub fn transcribe(&mut self, text: &str, ended: bool) -> Result<(), Error> {
+        self.note_seen();
+        self.transcript.forget(self.unfinished());
+        self.transcript.origin = self.transcribed;
+        self.transcribed += self.syntax.transcribe(text, ended, &mut self.transcript)?;
+        self.ended = ended;
+        Ok(())
+    }
+
+    /// Reads a line or a stretch. False if no more can be read until more is transcribed.
+    pub fn step(&mut self) -> bool {
+        let stretch = self.transcript.stretches.front();
+        let (end, treatment) =
+            stretch.map_or((self.transcript.len(), &Treatment::Lines), |(end, t)| (*end, t));
+        let (text, origin) = self.transcript.held(self.start..end);
+        let (source, builder) = (Located::new(text, origin), &mut self.builder);
+        match treatment {
+            Treatment::Lines | Treatment::Poem => {
+                let is_poem = *treatment == Treatment::Poem && self.lines == Lines::Auto;
+                let lines = if is_poem { Lines::Verse } else { self.lines };
+                let reader = self.line_reader.get_or_insert_with(|| LineReader::new(lines, self.is_kanripo));
+                let is_whole = stretch.is_some() || self.ended;
+                let has_read = reader.step(builder, source, origin - self.start, is_whole);
+                self.read = self.start + reader.read;
+                if has_read || !is_whole {
+                    return has_read;
                 }
+                builder.end();
             }
-            Form::Jsonl => return self.json.read_lines(builder, Located::new(text, base), ended, progress),
-            Form::Json => self.json.read_file(builder, text, progress)?,
-            Form::Xml => xml::read(builder, text, progress)?,
-            Form::Csv | Form::Tsv => csv::read(builder, text, self.form, self.options, progress)?,
+            Treatment::Prose => {
+                scan(builder, source, 0..text.len());
+                // A paragraph inside a note ends only the note's text, not the text around it.
+                if builder.awaits(NOTE_CLOSE) { builder.part() } else { builder.end() }
+            }
+            Treatment::Verse => {
+                scan(builder, source, 0..text.len());
+                builder.gap(Gap::Pause);
+                builder.seen.push(Seen::LineEnd(Gap::Pause));
+            }
+            Treatment::Heading => {
+                builder.seen.extend([Seen::Text(origin..end), Seen::End { is_heading: true }])
+            }
+            Treatment::Field => LineReader::read_field(builder, source, self.lines),
+            Treatment::Element => element(builder, source),
+            Treatment::Record(record) => (builder.record, builder.style.used) = (record.clone(), None),
         }
-        builder.end();
-        Ok(base + text.len())
+        (self.start, self.read, self.line_reader) = (end, end, None);
+        self.transcript.stretches.pop_front().is_some()
+    }
+
+    /// How far the source has been read.
+    pub fn reached(&self) -> usize {
+        self.in_source(self.read)
+    }
+
+    /// The passages that are finished, and the offset in the source before which no other can put a mark.
+    pub fn take_finished(&mut self) -> (Vec<Passage>, usize) {
+        self.note_seen();
+        let end = self.unfinished();
+        let mut passages = self.builder.take_before(end);
+        passages.iter_mut().for_each(|passage| self.transcript.map.relocate(passage));
+        (passages, self.in_source(end))
+    }
+
+    /// What is shown of the source before `end`, which [`Self::take_finished`] has passed.
+    pub fn take_blocks(&mut self, end: usize) -> Vec<Block> {
+        self.blocks.take_before(end)
+    }
+
+    /// Where the text begins, in the transcript, that is in no finished passage.
+    fn unfinished(&self) -> usize {
+        self.builder.open_from().map_or(self.read, |open| open.min(self.read))
+    }
+
+    fn in_source(&self, at: usize) -> usize {
+        if at < self.transcript.len() { self.transcript.map.start(at) } else { self.transcribed }
+    }
+
+    fn note_seen(&mut self) {
+        self.builder.seen.drain(..).for_each(|seen| self.blocks.add(seen, &self.transcript));
+    }
+}
+
+fn element(builder: &mut Builder, source: Located) {
+    scan(builder, source, 0..source.text.len());
+    builder.end_element();
+    if !builder.in_note() {
+        builder.seen.push(Seen::LineEnd(Gap::Pause));
+        if source.text.chars().nth(PARAGRAPH).is_some() && source.text.chars().all(|c| mark_of(c).is_none()) {
+            builder.end();
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::iter::from_fn;
 use std::mem::take;
 use std::path::Path;
+use std::sync::Arc;
 
 use html_escape::encode_text;
 use serde::Serialize;
@@ -11,7 +12,7 @@ use serde::Serialize;
 use super::record::Marking;
 use super::{InsertedMark, Punctuated};
 use crate::decode::has_only_circles;
-use crate::document::{Position, Section};
+use crate::document::{Container, Position, Section};
 use crate::output::inert;
 
 /// A line longer than this many bytes is listed in parts.
@@ -83,12 +84,24 @@ pub(super) struct Listing<W> {
     line: String,
     marking: Marking,
     counts: Counts,
+    /// For a zip, which is written at its end: the punctuated source so far.
+    packing: Option<(Arc<Container>, String)>,
 }
 
 impl<W: Write> Listing<W> {
     pub fn new(output: W, format: Format) -> Self {
-        let (line, marking, counts) = Default::default();
-        Self { output, format, has_head: false, file: None, at: Position::START, line, marking, counts }
+        let (line, marking, counts, packing) = Default::default();
+        Self {
+            output,
+            format,
+            has_head: false,
+            file: None,
+            at: Position::START,
+            line,
+            marking,
+            counts,
+            packing,
+        }
     }
 
     pub fn begin(&mut self, file: Option<&Path>) {
@@ -102,6 +115,9 @@ impl<W: Write> Listing<W> {
         }
         self.counts.marks += marking.inserted.len();
         if self.format == Format::Text {
+            if let Some(container) = &section.container {
+                self.packing.get_or_insert_with(|| (container.clone(), String::new()));
+            }
             return self.record(&section.source, marking);
         }
         // Sections end wherever the input paused, so listings go by lines, which do not.
@@ -122,6 +138,9 @@ impl<W: Write> Listing<W> {
     /// Ends an input.
     pub fn end(&mut self) -> io::Result<Counts> {
         self.end_line()?;
+        if let Some((container, source)) = self.packing.take() {
+            self.output.write_all(&container.pack(&source)?)?;
+        }
         if self.format == Format::Html && self.at.byte > 0 {
             self.output.write_all(b"</div>\n")?;
         }
@@ -165,6 +184,7 @@ impl<W: Write> Listing<W> {
             .placed(self.at.byte)
             .map(|(at, new)| (new, &text[..at], &text[at + new.mark.len_utf8()..]));
         match self.format {
+            Format::Text if let Some((_, source)) = &mut self.packing => source.push_str(text),
             Format::Text => self.output.write_all(text.as_bytes())?,
             Format::Jsonl => {
                 serde_json::to_writer(

@@ -56,7 +56,7 @@ impl Punctuator {
 
     /// A string as [`punctuate`](Self::punctuate) reads it.
     pub(crate) fn document(&self, text: &str) -> Result<Document, Error> {
-        Ok(Document::read(text.as_bytes(), None, &self.string_options())?)
+        Ok(Document::from_text(text, None, &self.string_options())?)
     }
 
     /// A string has no name to tell its form by, and how it begins is chance.
@@ -71,7 +71,7 @@ impl Punctuator {
         let (mut sections, mut counts) = (Vec::new(), Vec::new());
         for text in texts {
             let before = sections.len();
-            document::stream(text.as_ref().as_bytes(), None, &options, &mut |event| {
+            document::stream_text(text.as_ref(), &options, &mut |event| {
                 if let Event::Section(section) = event {
                     sections.push(section);
                 }

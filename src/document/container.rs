@@ -1,0 +1,81 @@
+//! Word documents and EPUBs: zips whose text parts are read as one source, and packed again.
+
+use std::collections::HashMap;
+use std::io::{self, Cursor, Write};
+
+use bytes::Bytes;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::archive::{Archive, parts};
+use super::error::Error;
+use super::foreign::Foreign;
+use super::form::Form;
+use super::forms;
+use super::options::ReadOptions;
+
+/// Three times as fast as the usual level, for files a tenth larger.
+const DEFLATE_LEVEL: i64 = 2;
+
+/// The zip that a source came from.
+#[derive(Debug)]
+pub struct Container {
+    zip: ZipArchive<Cursor<Bytes>>,
+    pub(super) form: Form,
+    pub(super) source: String,
+}
+
+impl Container {
+    /// Unpacks at most `limit` bytes.
+    pub(super) fn open(bytes: Vec<u8>, limit: usize) -> Result<Self, Error> {
+        let mut archive = Archive::open(bytes, limit)?;
+        let form = form_of(&mut archive)?;
+        let names = forms::syntax(form, &ReadOptions::default()).parts(&mut archive)?;
+        Ok(Self { source: archive.source(&names)?, zip: archive.zip, form })
+    }
+
+    /// The zip with `edited` in place of its source. A part that has not changed keeps its bytes.
+    pub fn pack(&self, edited: &str) -> io::Result<Vec<u8>> {
+        let options = ReadOptions::default();
+        let syntax = forms::syntax(self.form, &options);
+        let [old, new] = [&self.source, edited].map(|source| parts(source).map_err(io::Error::other));
+        let (old, new, mut changed) = (old?, new?, HashMap::new());
+        for (old, new) in old.iter().zip(&new).filter(|(old, new)| old.text != new.text) {
+            changed.insert(self.zip.index_for_name(old.name), syntax.mend(new.text));
+        }
+        let (mut zip, mut writer) = (self.zip.clone(), ZipWriter::new(Cursor::new(Vec::new())));
+        writer.set_raw_comment(zip.comment().into())?;
+        for index in 0..zip.len() {
+            let part = zip.by_index_raw(index)?;
+            let Some(text) = changed.get(&Some(index)) else {
+                writer.raw_copy_file(part)?;
+                continue;
+            };
+            let options = SimpleFileOptions::default()
+                .last_modified_time(part.last_modified().unwrap_or_default())
+                .compression_method(CompressionMethod::Deflated)
+                .compression_level(Some(DEFLATE_LEVEL));
+            writer.start_file(part.name()?, options)?;
+            writer.write_all(text.as_bytes())?;
+        }
+        Ok(writer.finish()?.into_inner())
+    }
+}
+
+fn form_of(archive: &mut Archive) -> Result<Form, Error> {
+    let mut text = |name| if archive.has(name) { archive.text(name) } else { Ok(String::new()) };
+    let types = text("mimetype")? + &text("[Content_Types].xml")?;
+    let has = |kinds: &[&str]| kinds.iter().any(|kind| types.contains(kind));
+    let kind = match () {
+        () if has(&["document.main+xml", "wordprocessingml.template.main", "ms-word."]) => {
+            return Ok(Form::Docx);
+        }
+        () if archive.has(forms::EPUB_CONTAINER) => return Ok(Form::Epub),
+        () if has(&["presentation"]) => Foreign::Slides,
+        () if has(&["spreadsheet", "ms-excel"]) || archive.has("xl/workbook.xml") => Foreign::Spreadsheet,
+        () if has(&["opendocument"]) => Foreign::OpenDocument,
+        () if archive.has("word/document.xml") => return Ok(Form::Docx),
+        () => Foreign::Archive,
+    };
+    Err(Error::NotText(kind))
+}
