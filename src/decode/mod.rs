@@ -8,7 +8,7 @@ mod stops;
 
 use std::borrow::Cow;
 
-pub(crate) use evidence::weigh;
+pub(crate) use evidence::score;
 pub use palette::MarkSet;
 pub(crate) use palette::Palette;
 pub(crate) use restraint::has_only_circles;

@@ -22,6 +22,8 @@ pub const MASK_JOIN: char = '\u{6}';
 pub const NOTE_OPEN: char = '\u{e}';
 pub const NOTE_CLOSE: char = '\u{f}';
 
+const LONGEST_LINK: usize = 600;
+
 /// Text, and where it stands in the input.
 #[derive(Clone, Copy)]
 pub struct Located<'a> {
@@ -95,7 +97,9 @@ pub fn token(text: &str, at: usize) -> (Token, usize) {
         (Token::Correction(reading), length)
     } else if let Some((unit, length)) = other_unit(c, rest, &text[..at]) {
         (Token::Unit(unit), length)
-    } else if let Some(length) = footnote_length(c, rest).or_else(|| glyphs::tag_length(rest)) {
+    } else if let Some(length) =
+        footnote_length(c, rest).or_else(|| glyphs::tag_length(rest)).or_else(|| org_length(rest))
+    {
         (Token::Markup, length)
     } else {
         (Token::Sign(c), c.len_utf8())
@@ -164,6 +168,12 @@ fn footnote_length(c: char, rest: &str) -> Option<usize> {
     let inside = enclosed(rest, closer, 8)?;
     let number = inside.trim_start_matches(['注', '註', '^', '＊']).trim_end_matches(['A', 'B', 'C']);
     number.chars().all(glyphs::is_numeral).then_some(c.len_utf8() + inside.len() + closer.len_utf8())
+}
+
+/// The length of a link or a footnote of Org mode's, which Kanripo's files may hold.
+fn org_length(rest: &str) -> Option<usize> {
+    let closer = [("[[", "]]"), ("[fn:", "]")].iter().find(|pair| rest.starts_with(pair.0))?.1;
+    Some(rest[..rest.floor_char_boundary(LONGEST_LINK)].find(closer)? + closer.len())
 }
 
 fn sign(builder: &mut Builder, c: char, rest: &str, span: Range<usize>) {

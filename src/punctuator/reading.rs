@@ -59,9 +59,7 @@ impl Punctuator {
         if self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             return Err(Error::Cancelled);
         }
-        let mut scores = if pieces.is_empty() { Vec::new() } else { self.model.score(pieces)? };
-        pieces.iter().zip(&mut scores).for_each(|(piece, scores)| decode::weigh(piece, scores));
-        Ok(scores)
+        Ok(decode::score(&*self.model, pieces)?)
     }
 
     /// The text as the model is to see it: without the marks that go, and with its words closed.

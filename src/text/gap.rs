@@ -36,13 +36,13 @@ impl Gap {
 pub enum Cue {
     /// A space between two characters.
     Space,
-    /// A space before a word that is set apart out of respect, as in 伏蒙　聖恩.
+    /// A space beside a word that is often set apart out of respect, or that leads up to one.
     Honorific,
     /// A note stands in the gap.
     Note,
     /// A ○ stands in the gap.
     Circle,
-    /// The line ends well short of the margin.
+    /// The line ends well short of the margin, or where no margin is known.
     ShortLine,
     /// The line ends a character or two short of the margin.
     RaggedLine,
@@ -50,6 +50,6 @@ pub enum Cue {
     FirstLine,
     /// The line ends early, on a page where lines are also broken to raise a word out of respect.
     Respect,
-    /// The line ends early, on a word that leads up to a raised one, as 謹奉 does to 敕.
+    /// A space or an early line end between two such words, as in 伏蒙　聖恩.
     Raised,
 }

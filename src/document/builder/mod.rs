@@ -1,13 +1,12 @@
 //! Gathers characters, marks and notes into passages, whatever form they come from.
 
-mod notes;
+mod labels;
 mod spaces;
 
 use std::mem::take;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::glyphs::{asks_respect, is_respected};
 use super::style::StyleClues;
 use super::{Passage, PlacedMark, Record};
 use crate::text::pieces::{self, CONTEXT};
@@ -113,8 +112,7 @@ impl Builder {
             if is_foreign && after_foreign {
                 *gap = Gap::Settled;
             } else if after_space && !is_foreign && !after_foreign && *gap == Gap::Free {
-                let is_honorific = is_respected(c) || asks_respect(text.chars[index - 1]);
-                *gap = Gap::Hint(if is_honorific { Cue::Honorific } else { Cue::Space });
+                *gap = Gap::Hint(spaces::cue(text.chars[index - 1], c));
             }
         }
         draft.after_foreign = is_foreign;
@@ -312,11 +310,13 @@ impl Builder {
             return;
         }
         spaces::resolve(&mut passage.text);
-        if is_note && notes::is_label(&passage.text, self.since_stop.is_some_and(|count| count < PUNCTUATED))
+        if is_note && labels::is_label(&passage.text, self.since_stop.is_some_and(|count| count < PUNCTUATED))
         {
             passage.text.gaps.fill(Gap::Settled);
         } else if is_note {
-            notes::settle_spellings(&mut passage.text);
+            labels::settle_spellings(&mut passage.text);
+        } else {
+            labels::settle_closing_title(&mut passage.text);
         }
         passage.loose.extend(draft.openers);
         passage.loose.iter_mut().for_each(|loose| loose.index = loose.index.min(length - 1));

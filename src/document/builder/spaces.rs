@@ -1,5 +1,6 @@
 //! What the spaces and the other hints of a whole passage come to.
 
+use crate::document::glyphs::{asks_respect, is_respected};
 use crate::text::{Cue, Gap, Text};
 
 /// A longer stretch without a stop is one that the editor has not punctuated.
@@ -17,6 +18,15 @@ pub fn is_list_of_names(runs: &[usize]) -> bool {
     runs.iter().all(|&run| run <= LONGEST_NAME)
         && short * 4 >= runs.len()
         && (runs.len() * 3..=runs.len() * 7).contains(&(total * 2))
+}
+
+/// What a space between two characters suggests.
+pub fn cue(before: char, after: char) -> Cue {
+    match (asks_respect(before), is_respected(after)) {
+        (true, true) => Cue::Raised,
+        (false, false) => Cue::Space,
+        _ => Cue::Honorific,
+    }
 }
 
 /// Decides the hints that the passage as a whole explains.
@@ -40,7 +50,10 @@ fn resolve_spaces(text: &mut Text) {
     let honorific = text.gaps.iter().filter(|gap| **gap == Gap::Hint(Cue::Honorific)).count();
     let is_bare = text.marks.iter().all(|marks| marks.stop.is_none());
     let is_spell = || text.chars.iter().filter(|&&c| SOUNDS.contains(c)).count() * 3 > text.len() * 2;
-    let is_even = (3..=LONGEST_COUPLET).contains(&runs[0]) && runs.iter().all(|&run| run == runs[0]);
+    // Two runs are equal now and then by chance.
+    let is_even = (3..=LONGEST_COUPLET).contains(&runs[0])
+        && runs.iter().all(|&run| run == runs[0])
+        && (honorific == 0 || runs.len() > 2 || matches!(runs[0], 5 | 7));
     let is_dense = runs.len() >= 4 && text.len() < runs.len() * LONG_LINE;
 
     let meaning = if spaces >= 3 && spaces * 3 > text.len() * 2 {

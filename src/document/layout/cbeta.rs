@@ -5,6 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::markup::{Block, Kind, Setting, Stretch};
+use crate::document::glyphs::is_han;
+
+/// A longer item of a list is running text, not an entry of the contents.
+const LONGEST_ENTRY: usize = 14;
 
 /// `T08n0235_p0748c17║` in the plain edition. Basic Markup has three flags in place of the bar.
 static HEAD: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,15 +28,18 @@ impl Cbeta {
     pub fn split(&mut self, line: &str) -> Option<Vec<Stretch>> {
         let head = HEAD.captures(line)?;
         let mut start = head[0].len();
+        let flags = head.name("flags").map(|flags| flags.as_str());
         if line[start..].trim().is_empty() {
-            return Some(vec![Stretch::other(Kind::Parting, line.len())]);
+            // Where flags begin the paragraphs, an empty line may stand inside one.
+            let kind = if self.block == Some(Block::Prose) { Kind::Transparent } else { Kind::Parting };
+            return Some(vec![Stretch::other(kind, line.len())]);
         }
-        let Some(flags) = head.name("flags").map(|flags| flags.as_str()) else {
+        let Some(flags) = flags else {
             return Some(vec![Stretch::text(start..line.len(), Setting::Column)]);
         };
 
         let mut stretches = Vec::new();
-        match flags.chars().find_map(block_of_flag) {
+        match flags.chars().rev().find_map(|flag| block_of_flag(flag, &line[start..])) {
             Some(Block::Verse) if self.block == Some(Block::Verse) => {}
             Some(block) => self.begin(block, start, &mut stretches),
             None => {}
@@ -65,10 +72,12 @@ impl Cbeta {
     }
 }
 
-fn block_of_flag(flag: char) -> Option<Block> {
+/// The block that a flag begins, given the text that follows.
+fn block_of_flag(flag: char, text: &str) -> Option<Block> {
     match flag {
         'P' | 'Z' => Some(Block::Prose),
         'S' | 's' => Some(Block::Verse),
+        'I' if text.chars().filter(|&c| is_han(c)).count() > LONGEST_ENTRY => Some(Block::Prose),
         // Titles, bylines, the names of scrolls, numbers, items of lists and tables.
         'Q' | 'X' | 'x' | 'A' | 'B' | 'C' | 'E' | 'Y' | 'J' | 'j' | 'N' | 'I' | 'r' | 'F' | 'f' => {
             Some(Block::Heading)
@@ -84,9 +93,7 @@ fn block_of_tag(tag: &str) -> Option<Block> {
         "p" | "z" | "w" | "a" | "o" | "u" | "/T" | "/Q" => Some(Block::Prose),
         "T" | "TL" => Some(Block::Verse),
         "d" | "c" => Some(Block::Heading),
-        name if name.len() == 1 => {
-            name.chars().find_map(block_of_flag).filter(|block| *block == Block::Heading)
-        }
+        name if name.len() == 1 => name.chars().find_map(|flag| block_of_flag(flag, tag.split('<').next()?)),
         _ => None,
     }
 }

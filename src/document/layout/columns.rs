@@ -20,6 +20,8 @@ const SIGNATURE_INDENT: usize = 6;
 pub struct Columns<'a> {
     pub page: Page<'a>,
     pub wrap: Wrap,
+    /// The book breaks lines to raise words out of respect.
+    pub is_reverent: bool,
 }
 
 impl Columns<'_> {
@@ -30,8 +32,6 @@ impl Columns<'_> {
         let is_apart = next.spacing > self.page.spacing();
         let shortfall = if line.setting == Setting::RestOfColumn { 0 } else { self.shortfall(line, next) };
         let is_short = shortfall > RAGGED + usize::from(line.has_note);
-        let opens = next.indent != line.indent || !is_short;
-        let opens = opens && self.opens_paragraphs(next.indent);
         let cue = if (shortfall > 0 || next.indent < line.indent) && leads_to_respect(line, next) {
             Cue::Raised
         } else if (is_short && (is_apart || next.indent > line.indent)) || (is_apart && next.spacing > 1) {
@@ -40,7 +40,7 @@ impl Columns<'_> {
             Cue::Respect
         } else if is_short {
             Cue::ShortLine
-        } else if opens || is_apart {
+        } else if is_apart || self.opens_paragraph(line, next) {
             Cue::FirstLine
         } else if shortfall > 0 {
             Cue::RaggedLine
@@ -64,12 +64,12 @@ impl Columns<'_> {
         }
     }
 
-    /// Whether most of the other lines with this indent follow a short one.
-    fn opens_paragraphs(self, indent: usize) -> bool {
-        let next = self.page.window.get(1);
-        let (mut first, mut other) = (0, 0);
+    /// Whether most of the other lines with the indent of `next` follow a short one.
+    fn opens_paragraph(self, line: &Line, next: &Line) -> bool {
+        // It takes more to show that a paragraph begins where the indent does not change.
+        let (mut first, mut other) = (0, 2 * usize::from(next.indent == line.indent));
         for (before, line) in self.page.pairs() {
-            if line.indent == indent && !next.is_some_and(|next| std::ptr::eq(next, line)) {
+            if line.indent == next.indent && !std::ptr::eq(next, line) {
                 *(if self.wrap.fills(before) { &mut other } else { &mut first }) += 1;
             }
         }
@@ -78,11 +78,17 @@ impl Columns<'_> {
 
     /// Whether the page raises words out of respect, and `next` could begin with one.
     fn may_be_raised(self, line: &Line, next: &Line) -> bool {
-        (next.indent < line.indent || next.words.starts_with(is_respected)) && self.is_reverent()
+        (next.indent < line.indent || next.words.starts_with(is_respected)) && self.is_reverent
     }
 
-    fn is_reverent(self) -> bool {
-        self.page.pairs().any(|(line, next)| !self.wrap.fills(line) && leads_to_respect(line, next))
+    /// Whether `line` leads into a raised word, as the date of an edict does, rather than heading a poem.
+    fn leads_in(self, line: &Line, next: &Line) -> bool {
+        leads_to_respect(line, next)
+            || (self.is_reverent
+                && next.indent < line.indent
+                && next.words.starts_with(is_respected)
+                && !headings::names_a_genre(line)
+                && !self.is_poem(&self.page.window[1..]))
     }
 
     /// Whether running text is set at this indent.
@@ -96,13 +102,14 @@ impl Columns<'_> {
         let (window, line) = (self.page.window, &self.page.window[0]);
         let is_title = match before {
             _ if line.length == 0 => false,
-            Some(Gap::Hint(Cue::Raised)) => false,
+            Some(Gap::Hint(Cue::Raised | Cue::Space)) => false,
             Some(Gap::Free | Gap::Hint(Cue::RaggedLine | Cue::FirstLine)) => self.interrupts(line, before),
             _ => self.stands_alone(line, after_heading),
         };
         let lines = match before {
             _ if is_title => 1,
-            Some(Gap::Free | Gap::Hint(Cue::Raised)) => 0,
+            Some(Gap::Free | Gap::Hint(Cue::Raised | Cue::Space)) => 0,
+            Some(Gap::Hint(Cue::FirstLine)) if self.is_body(line.indent) => 0,
             _ => self.long_title(after_heading),
         };
         // Text that follows a note of the heading's, on the same line, shows that it was none.
@@ -119,12 +126,17 @@ impl Columns<'_> {
 
     /// Whether the line is a heading although the one before it is full.
     fn interrupts(self, line: &Line, before: Option<Gap>) -> bool {
-        let indent = self.page.behind.back().map_or(0, |last| last.indent);
+        let last = self.page.behind.back();
+        let indent = last.map_or(0, |last| last.indent);
+        let follows_label = last.is_some_and(|last| last.length == 0 && !last.opens_with_note);
+        // The rest of a hanging paragraph is set in too, and so is what follows a raised line.
+        let may_run_on = line.indent <= indent + usize::from(!headings::names_a_genre(line))
+            || (self.is_reverent && last.is_some_and(|last| last.words.starts_with(is_respected)));
         let is_evident = headings::is_evident(line) && line.length > 1;
         (line.widest_space >= 3 && !headings::is_spaced_verse(line) && (line.indent != indent || is_evident))
-            || (is_evident && (line.indent != indent || line.setting == Setting::Unknown))
+            || (is_evident && (line.indent != indent || line.setting == Setting::Unknown || follows_label))
             || headings::is_list(line, false)
-            || (before != Some(Gap::Free) && line.indent > indent && self.stands_alone(line, false))
+            || (before != Some(Gap::Free) && !may_run_on && self.stands_alone(line, false))
     }
 
     /// Whether the line, which follows a short one, is a heading.
@@ -136,7 +148,7 @@ impl Columns<'_> {
         }
         if line.has_stop
             || headings::is_spaced_verse(line)
-            || next.is_some_and(|next| leads_to_respect(line, next))
+            || next.is_some_and(|next| self.leads_in(line, next))
         {
             return false;
         }
@@ -153,11 +165,19 @@ impl Columns<'_> {
             return false;
         }
         let is_set_in = window[1..].iter().take(8).any(|below| below.indent < line.indent);
-        if is_set_in && line.indent >= 2 && !self.is_body(line.indent) {
-            could_be_title(line, 24) || (headings::names_an_occasion(line) && !line.words.contains('曰'))
+        let is_over_text = next.is_some_and(|next| next.indent + 2 <= line.indent);
+        // In annals, a summary stands over a report that is set further in.
+        let is_summary = self.is_reverent
+            && next.is_some_and(|next| next.indent > line.indent && self.is_body(next.indent));
+        if is_set_in && line.indent >= 2 && !self.is_body(line.indent) && !is_summary {
+            could_be_title(line, 24)
+                || (headings::names_an_occasion(line) && !line.words.contains('曰'))
+                || (is_over_text && headings::is_name(&line.words))
+        } else if is_over_text && could_be_title(line, 24) && headings::names_a_genre(line) {
+            true
         } else if self.wrap.fills(line) && next.is_some() {
             line.indent > 0 && could_be_title(line, 12) && headings::names_a_genre(line)
-        } else if self.is_reverent() {
+        } else if self.is_reverent {
             could_be_title(line, 12) && headings::names_a_genre(line)
         } else if line.setting == Setting::Unknown {
             headings::is_short_heading(window)
@@ -185,14 +205,19 @@ impl Columns<'_> {
         {
             return 0;
         }
-        let text = self.paragraph(below);
-        let length: usize = text.iter().map(|line| line.length).sum();
-        let is_poem = length >= 20
-            && (length.is_multiple_of(10) || length.is_multiple_of(14))
-            && particle_share(text) < PROSE;
         let is_named =
             count <= 2 && headings::names_a_genre(&title[count - 1]) && !self.is_body(first.indent);
-        if is_poem || is_named { count } else { 0 }
+        if is_named || self.is_poem(below) { count } else { 0 }
+    }
+
+    /// Whether the first paragraph of `lines` has the length and the words of a poem.
+    fn is_poem(self, lines: &[Line]) -> bool {
+        let text = self.paragraph(lines);
+        let length: usize = text.iter().map(|line| line.length).sum();
+        length >= 20
+            && (length.is_multiple_of(10) || length.is_multiple_of(14))
+            && particle_share(text) < PROSE
+            && text.iter().all(|line| line.widest_space == 0 || headings::is_spaced_verse(line))
     }
 
     /// The first of `lines`, up to one that is short or that a line further out or in follows.

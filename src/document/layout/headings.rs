@@ -33,14 +33,29 @@ pub fn is_evident(line: &Line) -> bool {
             && (!words.starts_with('第')
                 || title.starts_with(['回', '章', '卷', '巻', '篇', '節', '节', '折', '齣']))
     });
-    let is_byline = words.ends_with(['撰', '著', '編', '编', '輯', '辑', '註', '注', '譯', '译'])
-        && (line.widest_space > 0 || (line.length <= 8 && words.starts_with(|c| DYNASTIES.contains(c))));
     let is_label =
         ["目錄", "目録", "目录", "提要", "四庫全書", "四库全书"].iter().any(|label| words.ends_with(label));
     is_numbered
-        || is_byline
+        || line.is_titled
+        || is_byline(line)
         || ((ends_in_number || is_label)
             && line.length <= if words.contains(['卷', '巻']) { 16 } else { 12 })
+}
+
+/// Whether the line names an author or a translator: 宋　錢易　撰, 姚秦三藏鳩摩羅什譯.
+fn is_byline(line: &Line) -> bool {
+    let words = line.words.as_str();
+    let is_dated = words
+        .trim_start_matches(['大', '皇', '南', '北', '東', '东', '西', '後', '后'])
+        .starts_with(|c| DYNASTIES.contains(c));
+    let is_monk = || ["三藏", "沙門", "沙门", "比丘"].iter().any(|title| words.contains(title));
+    match words.chars().next_back() {
+        Some('撰' | '著' | '編' | '编' | '輯' | '辑' | '註' | '注' | '譯' | '译') => {
+            line.widest_space > 0 || (line.length <= 8 && is_dated) || is_monk()
+        }
+        Some('述' | '集' | '校' | '纂') => line.widest_space > 1 || is_monk(),
+        _ => false,
+    }
 }
 
 /// Whether a line with no marks could be a title of up to `longest` characters.
@@ -63,10 +78,12 @@ pub fn names_a_tune(line: &Line) -> bool {
     line.length <= 4 && TUNES.split(' ').any(|tune| tune == line.words)
 }
 
+pub fn is_name(words: &str) -> bool {
+    (2..=3).contains(&words.chars().count()) && words.starts_with(|c| SURNAMES.contains(c))
+}
+
 /// Whether the line could be a poet's name: 李白, 唐·李白, 作者：李白.
 pub fn is_author(line: &Line) -> bool {
-    let is_name =
-        |name: &str| (2..=3).contains(&name.chars().count()) && name.starts_with(|c| SURNAMES.contains(c));
     let words = line.words.trim_start_matches(['南', '北', '東', '东', '西']);
     let after_dynasty =
         words.strip_prefix(|c| DYNASTIES.contains(c)).map(|rest| rest.trim_start_matches(['代', '朝']));
@@ -102,7 +119,8 @@ pub fn is_list(line: &Line, after_heading: bool) -> bool {
     } else {
         4
     };
-    !line.has_stop && line.widest_space > 0 && line.runs.len() >= least && is_list_of_names(&line.runs)
+    let is_parted = line.widest_space > 0 || (after_heading && line.indent > 0 && line.has_small_type);
+    !line.has_stop && is_parted && line.runs.len() >= least && is_list_of_names(&line.runs)
 }
 
 /// Whether the line is lines of verse with spaces between them.

@@ -4,17 +4,19 @@ use std::collections::VecDeque;
 
 use super::columns::Columns;
 use super::headings;
-use super::line::Line;
+use super::line::{Line, run};
 use super::markup::{Block, Setting};
 use super::page::{Page, leads_to_respect};
 use super::verse::{self, Poem};
-use super::wrap::Wrap;
+use super::wrap::{USUAL_COLUMN, Wrap, may_be_wrapped};
 use crate::document::Lines;
-use crate::text::Gap;
+use crate::text::{Cue, Gap};
 
 /// How many lines are weighed ahead of the one in question, and how many behind it.
 const AHEAD: usize = 32;
 const BEHIND: usize = 12;
+/// For how many lines after a raised word the book is expected to raise more.
+const REVERENT_LINES: usize = 300;
 const SHORTEST_LONE_TEXT: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,8 +30,7 @@ pub struct Verdict {
     pub note_goes_on: bool,
 }
 
-const PARAGRAPH: Verdict = Verdict { begins: true, is_heading: false, join: None, note_goes_on: false };
-const HEADING: Verdict = Verdict { is_heading: true, ..PARAGRAPH };
+const HEADING: Verdict = Verdict { begins: true, is_heading: true, join: None, note_goes_on: false };
 
 fn text(join: Option<Gap>) -> Verdict {
     Verdict { join, ..Verdict::default() }
@@ -45,6 +46,7 @@ pub struct Judge {
     poem: Option<Poem>,
     /// The lines that are left of a heading.
     heading_lines: usize,
+    reverent_lines: usize,
 }
 
 impl Judge {
@@ -74,6 +76,11 @@ impl Judge {
                     window.get(1).is_some_and(|next| next.spacing == 0 && next.setting == line.setting);
                 let gap = if block == Block::Verse { Gap::Pause } else { Gap::Free };
                 Verdict { is_heading: block == Block::Heading, ..text(goes_on.then_some(gap)) }
+            }
+            (_, Setting::Phrase)
+                if line.bare < USUAL_COLUMN && run(window, 0).len() > 1 && !headings::is_evident(line) =>
+            {
+                text(Some(Gap::Hint(Cue::Space)))
             }
             (_, Setting::Unknown) if self.is_alone(window) => text(None),
             (Lines::Auto, Setting::Unknown) => self.guess(window),
@@ -134,7 +141,7 @@ impl Judge {
         } else if headings::is_short_heading(window) {
             HEADING
         } else {
-            PARAGRAPH
+            text(may_be_wrapped(Page { behind: &self.behind, window }).then_some(Gap::Hint(Cue::ShortLine)))
         }
     }
 
@@ -145,7 +152,14 @@ impl Judge {
 
     fn column(&mut self, window: &[Line], wrap: Wrap) -> Verdict {
         self.wrap = Some(wrap);
-        let columns = Columns { page: Page { behind: &self.behind, window }, wrap };
+        let page = Page { behind: &self.behind, window };
+        self.reverent_lines = self.reverent_lines.saturating_sub(1);
+        if self.reverent_lines <= REVERENT_LINES - BEHIND
+            && page.pairs().any(|(line, next)| !wrap.fills(line) && leads_to_respect(line, next))
+        {
+            self.reverent_lines = REVERENT_LINES;
+        }
+        let columns = Columns { page, wrap, is_reverent: self.reverent_lines > 0 };
         let next = window.get(1).filter(|next| next.spacing == 0);
         let note_goes_on = next.is_some_and(|next| columns.note_goes_on(&window[0], next));
         let begins = self.heading_lines == 0 && !self.last.note_goes_on;

@@ -39,6 +39,8 @@ pub struct Line {
     /// How many of the characters are particles that prose is full of and verse avoids.
     pub particles: usize,
     pub has_stop: bool,
+    /// Title marks stand around all of it.
+    pub is_titled: bool,
     pub ends_sentence: bool,
     pub has_note: bool,
     /// Its notes are set in two rows of small type, as a woodblock's are.
@@ -63,6 +65,9 @@ impl Line {
         let mut line = Self {
             content: start..start + body.len(),
             indent: margin.chars().filter(|c| c.is_whitespace()).count(),
+            is_titled: body
+                .strip_prefix('《')
+                .is_some_and(|rest| rest.ends_with('》') && !rest.contains('《')),
             has_note: in_note,
             has_small_type: kanripo || (body.contains('(') && body.contains('/')),
             opens_with_note: body.starts_with('('),

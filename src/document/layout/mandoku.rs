@@ -8,6 +8,8 @@ pub struct Mandoku {
     /// Between `:zhu:`, or the name of another drawer, and `:END:`.
     in_drawer: bool,
     after_page_mark: bool,
+    /// The file marks the ends of its columns with `¶`.
+    marks_columns: bool,
     /// An empty line parts paragraphs wherever in a column they meet.
     after_empty_line: bool,
 }
@@ -19,9 +21,12 @@ impl Mandoku {
         let rest = Stretch::other(Kind::Transparent, line.len());
         match self.kind(line[..end].trim_start_matches('\u{feff}'), end < line.len()) {
             Kind::Text => {
+                self.marks_columns |= line[..end].contains('¶');
+                let is_phrase = self.marks_columns && !line[..end].trim_end().ends_with('¶');
                 let setting = match (self.in_verse, std::mem::take(&mut self.after_empty_line)) {
                     (true, _) => Setting::Marked(Block::Verse),
                     (_, true) => Setting::RestOfColumn,
+                    _ if is_phrase => Setting::Phrase,
                     _ => Setting::Column,
                 };
                 [Stretch::text(0..end, setting)]

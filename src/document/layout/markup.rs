@@ -31,6 +31,8 @@ pub enum Setting {
     Column,
     /// It is the rest of a column, of which an earlier paragraph may have had the start.
     RestOfColumn,
+    /// It ends where no column did, because an editor has broken the line there or a page ends.
+    Phrase,
     Marked(Block),
 }
 

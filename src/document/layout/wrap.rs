@@ -1,13 +1,13 @@
 //! Finding the width that a text is wrapped at.
 
 use super::headings;
-use super::line::{Line, PROSE, WIDEST, particle_share};
+use super::line::{Line, PROSE, WIDEST, particle_share, run};
 use super::page::{Page, leads_to_respect};
 
 /// The lengths of whole poems and of couplets, which a wrap must be told from.
 const VERSE_WIDTHS: [usize; 12] = [8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56];
 /// The length of a column where the page has none to go by, and the longest that a woodblock has.
-const USUAL_COLUMN: usize = 16;
+pub const USUAL_COLUMN: usize = 16;
 const LONGEST_COLUMN: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +95,17 @@ impl Wrap {
         };
         is_wrapped.then_some(wrap)
     }
+}
+
+/// Whether the first line could be a full column, among too few to show a width.
+pub fn may_be_wrapped(page: Page) -> bool {
+    let line = &page.window[0];
+    let is_narrower = |other: &Line| other.indent + other.printed <= line.indent + line.printed + 1;
+    (USUAL_COLUMN..=LONGEST_COLUMN).contains(&line.bare)
+        && !line.ends_sentence
+        && (2..=3).contains(&run(page.window, 0).len())
+        && page.lines().all(is_narrower)
+        && !(VERSE_WIDTHS.contains(&line.length) && particle_share([line]) < PROSE)
 }
 
 /// Whether the page is the columns of an official document, too few of which are full to show a width.

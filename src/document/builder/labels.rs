@@ -1,4 +1,4 @@
-//! Notes that are no sentences: names, dates and spellings of sounds.
+//! Stretches that are no sentences: names, dates, spellings of sounds and closing titles.
 
 use crate::document::glyphs::is_numeral;
 use crate::text::{Gap, Text, UNKNOWN};
@@ -6,6 +6,7 @@ use crate::text::{Gap, Text, UNKNOWN};
 /// The longest note that is taken for a name, in bare text and where an editor has left it without a stop.
 const LONGEST_NAME: usize = 5;
 const LONGEST_LABEL: usize = 12;
+const SHORTEST_SUTRA: usize = 6;
 
 /// Whether the note is a name, a date or the like, which gains no mark.
 pub fn is_label(note: &Text, in_punctuated_text: bool) -> bool {
@@ -25,5 +26,21 @@ pub fn settle_spellings(note: &mut Text) {
         if matches!(note.chars.get(last), Some('反' | '切' | '翻')) {
             note.gaps[last - 2..last].fill(Gap::Settled);
         }
+    }
+}
+
+/// Leaves unmarked the name of a sutra or a scroll that follows the last sentence of a punctuated text.
+pub fn settle_closing_title(text: &mut Text) {
+    let mut last = text.marks.iter().rev().take(2 * LONGEST_LABEL).enumerate();
+    let Some((length @ 3.., stop)) = last.find_map(|(at, marks)| Some((at, marks.stop?))) else { return };
+    let start = text.len() - length;
+    let tail = String::from_iter(&text.chars[start..]);
+    let name = tail.trim_end_matches(|c| is_numeral(c) || "第上中下終终".contains(c));
+    let is_scroll = name.len() < tail.len() && name.ends_with(['卷', '巻']);
+    let is_sutra = length >= SHORTEST_SUTRA
+        && tail.ends_with(['經', '经'])
+        && !tail.contains(|c| "之而曰此是".contains(c));
+    if stop.ends_sentence() && text.is_complete() && (is_scroll || is_sutra) {
+        text.gaps[start..].fill(Gap::Settled);
     }
 }
