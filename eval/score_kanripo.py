@@ -19,9 +19,9 @@ ANCHOR = 4
 SHORTEST = 15
 
 
-def main_text(paths: Iterable[Path]) -> str:
-    rows = (row for path in paths for row in lines(path) if not row.startswith(("#", "*")))
-    text = re.sub(r"&KR\d+;", "□", "".join(rows))
+def running_text(rows: Iterable[str]) -> str:
+    """The rows as one string, without their markup, notes and spaces."""
+    text = re.sub(r"&KR\d+;", "□", "".join(row for row in rows if not row.startswith(("#", "*"))))
     return re.sub(r"<[^>]*>|\([^()]*\)|[¶\s]", "", text)
 
 
@@ -60,7 +60,7 @@ def align(gold_lines: list[str], text: str) -> Iterator[tuple[str, str]]:
 
 
 def score_files(gold_lines: list[str], paths: Iterable[Path]) -> dict[str, float]:
-    pairs = list(align(gold_lines, main_text(paths)))
+    pairs = list(align(gold_lines, running_text(row for path in paths for row in lines(path))))
     characters = sum(len(split(gold)[0]) for gold, _ in pairs)
     if characters < 0.75 * sum(len(split(line)[0]) for line in gold_lines):
         raise ValueError(f"only {characters} characters line up with the gold text: is this the whole book?")
