@@ -1,12 +1,13 @@
 //! Which files a command reads, and where it writes them.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use same_file::Handle;
 
-use crate::document::{self, Found, FoundFile};
+use crate::document::{self, Form, Found, FoundFile};
 use crate::output;
 
 /// The exit status of a command that Ctrl-C ended.
@@ -53,8 +54,19 @@ pub fn check_streams() -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Refuses to print a zip where it could not be opened again.
+pub fn check_printable(files: &[FoundFile]) -> anyhow::Result<()> {
+    let is_zip = |file: &&FoundFile| Form::of_path(&file.path).is_some_and(Form::is_container);
+    match files.iter().find(is_zip) {
+        Some(zip) if files.len() > 1 || io::stdout().is_terminal() => {
+            bail!("{} needs an output file of its own; name a folder with --out", zip.path.display())
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The stream, if it is a plain file.
-fn redirected(stream: std::io::Result<Handle>) -> Option<Handle> {
+fn redirected(stream: io::Result<Handle>) -> Option<Handle> {
     stream.ok().filter(|stream| stream.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
 }
 

@@ -77,6 +77,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn tag_files(punctuator: &Punctuator, args: &Args) -> anyhow::Result<(Status, Counts)> {
     let found = destination::find_inputs(&args.paths, args.out.out.as_deref())?;
     let outputs = args.out.plan(&found.files, &args.paths, args.format.extension())?;
+    if outputs.is_none() && args.format == Format::Text {
+        destination::check_printable(&found.files)?;
+    }
     let inputs: Vec<_> = found.files.iter().map(|file| file.path.clone()).collect();
     found.errors.iter().for_each(|error| note!("judou: {}", explain(error)));
     let passed_over = found.passed_over;

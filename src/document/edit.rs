@@ -12,9 +12,13 @@ pub(crate) struct Edit {
     pub text: String,
 }
 
-impl From<(Range<usize>, String)> for Edit {
-    fn from((span, text): (Range<usize>, String)) -> Self {
-        Self { span, text }
+impl Edit {
+    pub fn insertion(byte: usize, text: impl Into<String>) -> Self {
+        Self { span: byte..byte, text: text.into() }
+    }
+
+    pub fn removal(span: Range<usize>) -> Self {
+        Self { span, text: String::new() }
     }
 }
 
@@ -28,10 +32,8 @@ pub(crate) struct Changes {
 
 impl Changes {
     pub fn into_edits(self) -> impl Iterator<Item = Edit> {
-        let removed = self.removed.into_iter().map(|span| Edit { span, text: String::new() });
-        let inserted =
-            self.inserted.into_iter().map(|new| Edit { span: new.byte..new.byte, text: new.glyph.into() });
-        removed.chain(inserted)
+        let inserted = self.inserted.into_iter().map(|new| Edit::insertion(new.byte, new.glyph));
+        self.removed.into_iter().map(Edit::removal).chain(inserted)
     }
 }
 

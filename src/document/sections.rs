@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::blocks::Block;
 use super::container::Container;
 use super::error::{Error, MAX_WHOLE_BYTES};
+use super::form::Form;
 use super::input::Input;
 use super::options::ReadOptions;
 use super::passage::Passage;
@@ -22,6 +23,7 @@ const MAX_OPEN_BYTES: usize = 2 << 20;
 /// A stretch of an input that can be punctuated without the rest.
 #[derive(Debug)]
 pub struct Section {
+    pub form: Form,
     pub source: String,
     pub passages: Vec<Passage>,
     pub blocks: Vec<Block>,
@@ -89,7 +91,13 @@ fn cut(
                 let (source, blocks) =
                     (input.text[sent - base..end - base].to_owned(), reader.take_blocks(end));
                 let is_empty = source.is_empty() && passages.is_empty() && blocks.is_empty();
-                let section = Section { source, passages, blocks, container: input.container.clone() };
+                let section = Section {
+                    form: input.form,
+                    source,
+                    passages,
+                    blocks,
+                    container: input.container.clone(),
+                };
                 if !is_empty && !sink(Event::Section(section)) {
                     return Ok(());
                 }

@@ -8,7 +8,9 @@ mod listing;
 mod pipeline;
 mod reading;
 mod record;
+mod sentences;
 mod settings;
+mod shown;
 mod strings;
 mod words;
 
@@ -66,9 +68,5 @@ impl Punctuator {
 
     pub fn model(&self) -> &Arc<dyn Model> {
         &self.model
-    }
-
-    pub(crate) fn read_options(&self) -> &ReadOptions {
-        &self.options
     }
 }

@@ -75,17 +75,6 @@ impl Punctuator {
         text
     }
 
-    /// The marks of `text`, given the scores of its [prepared](Self::prepare) form.
-    pub(crate) fn decode(&self, text: &Text, scores: &[Scores]) -> Vec<Marks> {
-        let (pieces, mut next) = (pieces::cut(text), 0);
-        let marks = pieces.iter().map(|Piece { text: piece, own }| {
-            let start = next - own.start;
-            next += own.len();
-            self.decode_piece(piece, &self.prepare(piece), &scores[start..][..piece.len()])
-        });
-        pieces::join(&pieces, marks)
-    }
-
     fn decode_piece(&self, piece: &Text, prepared: &Text, scores: &[Scores]) -> Vec<Marks> {
         let mut thresholds = self.model.info().thresholds.clone();
         if self.existing.fixes_pauses(piece) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::decode::Palette;
-use crate::document::{Insertion, Position, splice};
+use crate::document::{Edit, Insertion, Position, splice};
 use crate::model::Scores;
 use crate::text::{Mark, Stop};
 
@@ -49,12 +49,15 @@ pub struct RemovedMark {
 pub(super) struct Marking {
     pub inserted: Vec<InsertedMark>,
     pub removed: Vec<Range<usize>>,
+    /// Where a sentence follows another in its paragraph.
+    pub sentence_starts: Vec<usize>,
 }
 
 impl Marking {
     pub fn append(&mut self, mut later: Self) {
         self.inserted.append(&mut later.inserted);
         self.removed.append(&mut later.removed);
+        self.sentence_starts.append(&mut later.sentence_starts);
     }
 }
 
@@ -89,15 +92,15 @@ impl InsertedMark {
 impl Punctuated {
     /// Makes the changes in `source`, which stands at `start` in the input.
     pub(super) fn new(source: &str, start: Position, marking: Marking) -> Self {
-        let Marking { inserted: mut marks, removed } = marking;
+        let Marking { inserted: mut marks, removed, .. } = marking;
         let within = |span: Range<usize>| &source[span.start - start.byte..span.end - start.byte];
         let mut at = start;
         for mark in &mut marks {
             at = at.after(within(at.byte..mark.byte));
             (mark.char, mark.line) = (at.char, at.line);
         }
-        let insertions = marks.iter().map(|new| (new.byte..new.byte, new.mark.into()).into());
-        let removals = removed.iter().map(|span| (span.clone(), String::new()).into());
+        let insertions = marks.iter().map(|new| Edit::insertion(new.byte, new.mark));
+        let removals = removed.iter().cloned().map(Edit::removal);
         let text = splice(source, start.byte, insertions.chain(removals).collect());
         let mut at = start;
         let removed = removed.into_iter().map(|span| {

@@ -1,7 +1,7 @@
 //! Punctuating texts that are in memory.
 
 use super::record::Marking;
-use super::{Error, InsertedMark, Punctuated, Punctuator, batch};
+use super::{Error, InsertedMark, Punctuated, Punctuator, batch, sentences};
 use crate::document::{self, Document, Event, Form, Position, ReadOptions, Section};
 
 impl Punctuator {
@@ -66,7 +66,10 @@ impl Punctuator {
     }
 
     /// The sections of each text, with their changes.
-    fn mark_strings(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<(Section, Marking)>>, Error> {
+    pub(super) fn mark_strings(
+        &self,
+        texts: &[impl AsRef<str>],
+    ) -> Result<Vec<Vec<(Section, Marking)>>, Error> {
         let options = self.string_options();
         let (mut sections, mut counts) = (Vec::new(), Vec::new());
         for text in texts {
@@ -102,6 +105,7 @@ impl Punctuator {
                     .inserted
                     .extend(inserted.map(|new| InsertedMark::new(new, &reading.scores[new.index], palette)));
                 marking.removed.extend(changes.removed);
+                marking.sentence_starts.extend(sentences::starts(passage, &reading.marks));
             }
             marking.inserted.sort_by_key(|mark| mark.byte);
             marking.removed.sort_by_key(|span| span.start);

@@ -4,6 +4,7 @@ mod cases;
 mod command;
 mod folders;
 mod library;
+mod sentences;
 mod style;
 #[path = "../support/mod.rs"]
 mod support;
