@@ -67,8 +67,7 @@ def train(lines: list[str], out: Path, seconds: float) -> None:
         optimiser.zero_grad()
         seen += BATCH * WINDOW
     model.save_pretrained(out)
-    vocabulary = tokenizer.get_vocab()
-    (out / "vocab.txt").write_text("\n".join(sorted(vocabulary, key=vocabulary.get)) + "\n", "utf-8")
+    tokenizer.save_pretrained(out)
     print(json.dumps({"cpu_seconds": seconds, "characters_seen": seen}))
 
 

@@ -15,6 +15,20 @@ NOTEBOOKS = (*MIXED_PROSE[:2], "wenyuange/zi/笔记", "wenyuange/history/志存�
 DEVELOPMENT = {"test": 0.0, "hold_out": ["tao-an-meng-yi", "fu-sheng-liu-ji"]}
 # The attention paper's part of chinese-poetry, less 论语, which holds text of the CCLUE test.
 PAPERS_PART = ["曹操诗集", "楚辞", "宋词", "蒙学", "御定全唐詩", "诗经", "四书五经", "五代诗词", "元曲"]
+# Fixed here, so that the tables do not change with the trainer's defaults.
+TRAINING = {
+    "optimiser": "muon",
+    "learning_rate": 6e-3,
+    "embedding_rate": 0.15,
+    "weight_decay": 0.07,
+    "pair_decay": 1.0,
+    "warmup_steps": 30,
+    "boost": 3.0,
+    "lanes": 36,
+    "window": 128,
+    # Each checkpoint scores the model, which would count as CPU time.
+    "checkpoint_seconds": 1200,
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,7 @@ def language_model(preset: str) -> Run:
     corpus = {**DEVELOPMENT, "skip": ["liezi"], "judge": ""}
     changes: dict[str, Json] = {
         "model": {"hidden": 192, "output_dim": 96, "tagger": "fast"},
+        "train": TRAINING,
         "corpus": corpus,
     }
     return Run(preset, preset.upper(), preset, changes, MIXED_PROSE, ("nanbu", "prose"), 4_000_000)
@@ -42,13 +57,15 @@ def language_model(preset: str) -> Run:
 
 def on_poems(name: str, label: str, preset: str, model: Json, train: Json | None = None) -> Run:
     corpus = {"only": PAPERS_PART, "test": 0.05, "judge": ""}
-    changes = {"model": model, "train": train or {}, "corpus": corpus}
+    changes = {"model": model, "train": TRAINING | (train or {}), "corpus": corpus}
     return Run(name, label, preset, changes, ("chinese-poetry",), VERSE_SETS, 3_000_000)
 
 
 def on_lines(run: Run, label: str) -> Run:
     corpus = {"only": PAPERS_PART, "unit": "line", "judge": ""}
-    return replace(run, name=f"{run.name}-lines", label=label, changes={"corpus": corpus}, sets=())
+    return replace(
+        run, name=f"{run.name}-lines", label=label, changes=run.changes | {"corpus": corpus}, sets=()
+    )
 
 
 def again(run: Run, label: str) -> Run:

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# The networks under test are tiny, and PyTorch's idle threads spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 @pytest.fixture
 def root() -> Path:
