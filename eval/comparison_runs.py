@@ -15,6 +15,8 @@ NOTEBOOKS = (*MIXED_PROSE[:2], "wenyuange/zi/笔记", "wenyuange/history/志存�
 DEVELOPMENT = {"test": 0.0, "hold_out": ["tao-an-meng-yi", "fu-sheng-liu-ji"]}
 # The attention paper's part of chinese-poetry, less 论语, which holds text of the CCLUE test.
 PAPERS_PART = ["曹操诗集", "楚辞", "宋词", "蒙学", "御定全唐詩", "诗经", "四书五经", "五代诗词", "元曲"]
+# Half the presets' width, so that a run sees more text in its time.
+NARROW = {"hidden": 64, "character_dim": 64, "head_dim": 16}
 # Fixed here, so that the tables do not change with the trainer's defaults.
 TRAINING = {
     "optimiser": "muon",
@@ -57,7 +59,7 @@ def language_model(preset: str) -> Run:
 
 def on_poems(name: str, label: str, preset: str, model: Json, train: Json | None = None) -> Run:
     corpus = {"only": PAPERS_PART, "test": 0.05, "judge": ""}
-    changes = {"model": model, "train": TRAINING | (train or {}), "corpus": corpus}
+    changes = {"model": NARROW | model, "train": TRAINING | (train or {}), "corpus": corpus}
     return Run(name, label, preset, changes, ("chinese-poetry",), VERSE_SETS, 3_000_000)
 
 
@@ -82,8 +84,7 @@ CORE = on_poems("core", "5. Row 4 + three decoder layers (the core model)", "att
 
 SHELVES = {**DEVELOPMENT, "shelves": ["笔记", "志存记录", "小说"]}
 CRF = Run("crf", "CRF", "crf", {"corpus": SHELVES}, NOTEBOOKS, PROSE_SETS, 0)
-VARIANTS = [*map(language_model, ("clm6", "clm1", "clm1-j", "clm1-s"))]
-VARIANTS.append(again(VARIANTS[-1], "CLM1-S, another seed"))
+VARIANTS = [language_model(preset) for preset in ("clm6", "clm1", "clm1-j", "clm1-s")]
 ABLATIONS = [
     BASELINE,
     on_poems("deep", "2. Three layers", "bilstm", {"layers": 3}),
