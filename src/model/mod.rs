@@ -30,7 +30,25 @@ pub trait Model: Send + Sync {
     /// characters is much faster than many small ones.
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error>;
 
+    /// The same with more or less care, if the model has a choice.
+    #[doc(hidden)]
+    fn score_with(&self, texts: &[&Text], _effort: Effort) -> Result<Vec<Vec<Scores>>, Error> {
+        self.score(texts)
+    }
+
     fn info(&self) -> &Info;
+}
+
+/// How much of a text the larger of two networks reads.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// None of it.
+    Skim,
+    /// What the smaller one is unsure of.
+    Usual,
+    /// All of it.
+    Thorough,
 }
 
 /// The scores of a model that gives only its choice.

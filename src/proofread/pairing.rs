@@ -119,23 +119,29 @@ pub(crate) fn pair_up(marks: &[Paired]) -> Vec<Partner> {
 
 fn pairs_within(marks: &[Paired]) -> Vec<(usize, usize)> {
     // Two marks of unlike shape pair only if neither can have a partner of its own shape.
-    let mut unclosed = [0isize; Shape::COUNT];
+    let (mut spare_openers, mut spare_closers) = ([0usize; Shape::COUNT], [0usize; Shape::COUNT]);
     for mark in marks {
-        unclosed[mark.shape() as usize] += mark.opens().map_or(0, |opens| if opens { 1 } else { -1 });
+        let shape = mark.shape() as usize;
+        match mark.opens() {
+            Some(false) if spare_openers[shape] > 0 => spare_openers[shape] -= 1,
+            Some(false) => spare_closers[shape] += 1,
+            Some(true) => spare_openers[shape] += 1,
+            None => (spare_openers[shape], spare_closers[shape]) = (usize::MAX, usize::MAX),
+        }
     }
     let (mut pairs, mut open) = (Vec::new(), Vec::<usize>::new());
     for (at, mark) in marks.iter().enumerate() {
         let shape = mark.shape();
-        let is_spare = |shape: Shape, sign| shape == Shape::Straight || unclosed[shape as usize] * sign > 0;
         let own = open.iter().rev().take(DEEPEST).position(|&opener| marks[opener].shape() == shape);
         let unlike = open.last().map(|&opener| marks[opener].shape()).filter(|&last| {
-            last != shape && last.is_title() == shape.is_title() && is_spare(last, 1) && is_spare(shape, -1)
+            let are_spare = spare_openers[last as usize] > 0 && spare_closers[shape as usize] > 0;
+            are_spare && last != shape && last.is_title() == shape.is_title()
         });
         let depth = match (mark.opens(), unlike) {
             (Some(true), _) => None,
             (_, Some(last)) => {
-                unclosed[last as usize] -= 1;
-                unclosed[shape as usize] += 1;
+                spare_openers[last as usize] -= 1;
+                spare_closers[shape as usize] -= 1;
                 Some(0)
             }
             _ => own,
@@ -146,7 +152,7 @@ fn pairs_within(marks: &[Paired]) -> Vec<(usize, usize)> {
                 pairs.extend(open.pop().map(|opener| (opener, at)));
             }
             None if mark.opens() != Some(false) => open.push(at),
-            None => {}
+            None => spare_closers[shape as usize] = spare_closers[shape as usize].saturating_sub(1),
         }
     }
     pairs

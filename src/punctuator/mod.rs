@@ -61,7 +61,6 @@ impl Punctuator {
         Self { model, marks, existing, quotes, forbidden, words, options, cancel: None }
     }
 
-    #[cfg(feature = "serve")]
     pub(crate) fn with_model(self, model: Arc<dyn Model>) -> Self {
         Self { model, ..self }
     }

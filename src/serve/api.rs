@@ -21,6 +21,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
     };
     Router::new()
         .route("/v1/tag", post(tag))
+        .route("/v1/sentences", call(sentences))
         .route("/v1/check", call(check))
         .route("/v1/info", get(async |State(app): State<Arc<App>>| json(app.punctuator.model().info())))
 }
@@ -35,6 +36,16 @@ async fn tag(State(app): State<Arc<App>>, body: Body) -> Answer {
         json(&options.apply(punctuator)?.annotate(&text)?)
     };
     app.answer_upload(upload, job).await
+}
+
+#[derive(Serialize)]
+struct Sentences {
+    sentences: Vec<String>,
+}
+
+fn sentences(punctuator: Punctuator, body: &[u8]) -> Answer {
+    let TagRequest { text, options } = TagRequest::parse(body)?;
+    json(&Sentences { sentences: options.apply(punctuator)?.sentences(&text)? })
 }
 
 #[derive(Serialize)]

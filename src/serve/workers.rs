@@ -29,6 +29,9 @@ const MOST_TURNS: u32 = 8;
 /// about to ask again, and four short texts cost the model little more than one.
 const LINGER: Duration = Duration::from_micros(500);
 
+/// The seconds to wait for a large answer to be sent: to a quick client, and then to a slow one.
+const RELEASE_AFTER: [u64; 2] = [1, 30];
+
 type Reply = oneshot::Sender<Answer>;
 
 enum Job {
@@ -107,7 +110,9 @@ impl Workers {
         let pool = pool(self.queue.workers).map_err(Refusal::our_fault)?;
         let running = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            pool.install(move || job(punctuator))
+            let answer = pool.install(move || job(punctuator));
+            tokio::spawn(release_memory());
+            answer
         });
         running.await.map_err(Refusal::our_fault)?
     }
@@ -135,6 +140,14 @@ struct Client {
 impl Drop for Client {
     fn drop(&mut self) {
         self.has_gone.store(true, Relaxed);
+    }
+}
+
+/// The allocator gives freed memory back only when it is next busy, which an idle server never makes it.
+async fn release_memory() {
+    for seconds in RELEASE_AFTER {
+        tokio::time::sleep(Duration::from_secs(seconds)).await;
+        mimalloc::collect(true);
     }
 }
 

@@ -43,7 +43,7 @@ fn changed_characters_are_located_and_the_marks_still_scored() {
     let gold = "床前明月光，疑是地上霜。\n舉頭望明月，低頭思故鄉。\n白日依山盡，黃河入海流。\n";
     let folder =
         Folder::with(gold, "床前看月光，疑是地上霜。\n舉頭望明月，低頭思故乡。\n白日山盡，黃河入海流也。\n");
-    let message = stderr(&folder.judou(EVAL).success());
+    let message = stderr(&folder.judou(&format!("{EVAL} --lines paragraph")).success());
     assert_has(&message, "predicted.txt changed the characters in 4 places");
     assert_has(&message, "gold.txt:1: 床前[明 → 看]月光，疑是地上霜。");
     assert_has(&message, "gold.txt:2: 舉頭望明月，低頭思故[鄉 → 乡]。");
@@ -60,7 +60,7 @@ fn the_output_may_have_other_paragraphs() {
         folder.write("predicted.txt", predicted);
         assert_eq!(folder.figures("--count-end")["scores"], clean["scores"]);
     }
-    folder.write("predicted.txt", GOLD.replacen("子曰：「巧言令色，鮮矣仁。」\n", "", 1));
+    folder.write("predicted.txt", GOLD.replacen("子曰：「巧言令色，鮮矣仁！」\n", "", 1));
     let stops = &folder.figures("")["two_classes"];
     assert_eq!([&stops["confusion"][1][0], &stops["confusion"][0][1]], [2, 0]);
 }

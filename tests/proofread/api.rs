@@ -42,6 +42,14 @@ fn every_option_works_as_at_the_command_line() {
 }
 
 #[test]
+fn sentences_are_those_of_the_command_line() {
+    let answer = Client::plain().ask("/v1/sentences", json!({"text": bare(PROSE), "quotes": "curly"}));
+    let printed = judou("tag --model fast --quotes curly --format sentences", &bare(PROSE)).1;
+    assert!(printed.lines().count() > 1);
+    assert_eq!(answer, json!({"sentences": printed.lines().collect::<Vec<_>>()}));
+}
+
+#[test]
 fn a_string_is_plain_text_unless_a_form_is_named() {
     let client = Client::plain();
     let text = format!("[\"學而\"]{}", bare(POEM));

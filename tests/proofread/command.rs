@@ -1,6 +1,7 @@
 //! `judou check` itself.
 
 use std::fs;
+use std::io::{Cursor, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -41,7 +42,7 @@ fn check_exits_with_1_on_a_finding_and_changes_nothing() {
     let (status, listed, _) = folder.check("poem.txt");
     assert_eq!(
         (status, &*listed),
-        (1, "poem.txt:1:17: misplaced (99%): 黃河入海流。欲窮千里[，目→目，]更上一層樓。\n")
+        (1, "poem.txt:1:17: misplaced (99%): 河入海流。欲窮千里[，目→目，]更上一層樓。\n")
     );
     assert_eq!(folder.read("poem.txt"), FAULTY);
     let (status, listed, _) = judou("check", SOUND);
@@ -117,12 +118,36 @@ fn fix_writes_as_tag_does() {
 }
 
 #[test]
+fn fix_keeps_a_word_file_and_an_xml_file_in_their_forms() {
+    let part = |text: &str| {
+        let namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+        let body = format!("<w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body>");
+        format!(r#"<w:document xmlns:w="{namespace}">{body}</w:document>"#)
+    };
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("word/document.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(part(FAULTY).as_bytes()).unwrap();
+    let folder = Folder::with(&[]);
+    folder.write("in/a.docx", zip.finish().unwrap().into_inner());
+    let xml =
+        |encoding: &str, text: &str| format!(r#"<?xml version="1.0" encoding="{encoding}"?><p>{text}</p>"#);
+    folder.write("in/b.xml", encoding_rs::BIG5.encode(&xml("Big5", FAULTY)).0);
+
+    assert_eq!(folder.check("in --fix --out out").0, 0);
+    let mut zip = zip::ZipArchive::new(fs::File::open(folder.0.path().join("out/a.docx")).unwrap()).unwrap();
+    assert_eq!(std::io::read_to_string(zip.by_name("word/document.xml").unwrap()).unwrap(), part(SOUND));
+    assert_eq!(folder.read("out/b.xml"), xml("UTF-8", SOUND));
+    let (status, printed, messages) = folder.check("in --fix");
+    assert!(status == 2 && printed.is_empty() && messages.contains("--out"), "{messages}");
+}
+
+#[test]
 fn against_lists_both_places_and_the_preference() {
     let other = r#"{"paragraphs": ["白日依山尽，黄河入海流。", "欲穷千里目，更上一层楼。"]}"#;
     let folder =
         Folder::with(&[("a.txt", FAULTY), ("b.json", other), ("c.txt", SOUND), ("d.txt", "床前明月光。")]);
     let (status, listed, _) = folder.check("a.txt --against b.json");
-    let line = "a.txt:1:17: misplaced, prefers other (99%): 黃河入海流。欲窮千里[，目→目，]更上一層樓。 (b.json:1:38)\n";
+    let line = "a.txt:1:17: misplaced, prefers other (99%): 河入海流。欲窮千里[，目→目，]更上一層樓。 (b.json:1:38)\n";
     assert_eq!((status, &*listed), (1, line));
     let sheet = folder.check("a.txt --against b.json --format csv").1;
     let mut rows = csv::Reader::from_reader(sheet.as_bytes());

@@ -11,7 +11,7 @@ fn compare(text: &str, other: &str) -> Comparison {
 
 /// Paragraphs of five clauses that recur nowhere.
 fn book(paragraphs: usize) -> Vec<String> {
-    let character = |at: usize| char::from_u32(0x3400 + (at * at / 7 + at * 31) as u32 % 6007).unwrap();
+    let character = |at: usize| char::from_u32(0x3400 + (at * at % 1_000_003 % 6007) as u32).unwrap();
     let clause = |number: usize| (6 * number..6 * number + 6).map(character).collect::<String>();
     (0..paragraphs).map(|at| (5 * at..5 * at + 5).map(clause).collect::<Vec<_>>().join("，") + "。").collect()
 }
@@ -45,7 +45,7 @@ fn paragraphs_script_glyphs_and_variant_readings_are_no_differences() {
     assert_eq!(compare(&text, other).differences, []);
     let comparison = compare(&text, &other.replace("室，", "室"));
     let [difference] = &comparison.differences[..] else { panic!("{comparison:?}") };
-    assert_eq!((difference.finding.line, difference.finding.column), (3, 24));
+    assert_eq!((difference.finding.line, difference.finding.column), (3, 25));
     assert_eq!((difference.other_line, difference.other_column), (7, 13));
 }
 

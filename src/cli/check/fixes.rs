@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::inputs::Input;
 use crate::output::AtomicFile;
@@ -22,7 +22,7 @@ impl Writer {
     }
 
     pub fn write(&mut self, input: &Input, review: &Review) -> anyhow::Result<()> {
-        let bytes = review.fixed_source().into_bytes();
+        let bytes = input.document.pack(review.fixed_source()).with_context(|| input.name.clone())?;
         match &input.output {
             Some(path) => self.save(&bytes, path),
             None => Ok(self.print(&bytes)?),

@@ -63,15 +63,14 @@ impl Inputs {
         Ok(inputs)
     }
 
-    /// How many have not been read yet.
-    pub fn len(&self) -> usize {
-        self.files.len() + usize::from(self.stdin.is_some())
+    pub fn check_printable(&self) -> anyhow::Result<()> {
+        destination::check_printable(&self.files.iter().map(|(file, _)| file.clone()).collect::<Vec<_>>())
     }
 
     /// Reads the next inputs, about `bytes` in all. Those that cannot be read are reported.
     pub fn next_group(&mut self, bytes: usize) -> Option<Vec<Input>> {
         self.bar.inc(self.in_hand);
-        if self.len() == 0 {
+        if self.files.is_empty() && self.stdin.is_none() {
             return None;
         }
         let stdin =

@@ -73,6 +73,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         checker = checker.with_threshold(threshold)?;
     }
     let mut inputs = Inputs::find(&args.paths, &args.out, args.read.options())?;
+    if !is_listed {
+        inputs.check_printable()?;
+    }
     let mut report = Report::default();
     let (summary, open) = match &args.against {
         Some(other) => compare(&checker, &mut inputs, other, &mut report)?,

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::checkpoint::Checkpoint;
 use super::tagger::outputs::{self, Logits};
 use super::tagger::{Tagger, batches};
-use super::{Error, Info, Model, Scores};
+use super::{Effort, Error, Info, Model, Scores};
 use crate::text::Text;
 
 /// The large network's share in the logits where both have read. It is more accurate than either alone.
@@ -34,6 +34,10 @@ impl Cascade {
 
 impl Model for Cascade {
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
+        self.score_with(texts, Effort::Usual)
+    }
+
+    fn score_with(&self, texts: &[&Text], effort: Effort) -> Result<Vec<Vec<Scores>>, Error> {
         let (cuts, inputs) = self.small.windows(texts);
         let mut logits = self.small.logits(&inputs);
         let mut scores = batches::join(texts.len(), &cuts, &logits, |row| outputs::scores(row));
@@ -42,7 +46,11 @@ impl Model for Cascade {
 
         let mut spans: Vec<(usize, Range<usize>)> = Vec::new();
         for (window, cut) in cuts.iter().enumerate() {
-            let doubtful = doubts::spans(texts[cut.text], &scores[cut.text], cut, is_verse[cut.text]);
+            let doubtful = match effort {
+                Effort::Skim => return Ok(scores),
+                Effort::Usual => doubts::spans(texts[cut.text], &scores[cut.text], cut, is_verse[cut.text]),
+                Effort::Thorough => Vec::from_iter(Some(0..cut.read.len())),
+            };
             spans.extend(doubtful.into_iter().map(|span| (window, span)));
         }
         let reread: Vec<_> = spans.iter().map(|(window, span)| &inputs[*window][span.clone()]).collect();

@@ -9,6 +9,7 @@ use super::fault::is_punctuated;
 use super::finding::Finding;
 use super::probe::{self, Probe, View};
 use crate::document::Document;
+use crate::model::Effort;
 use crate::proofread::align;
 
 /// Editions share at least this much of the shorter one.
@@ -112,7 +113,7 @@ impl Checker {
         let disputes = Dispute::all(&self.punctuator, [&this, &that], &twins);
         let texts: Vec<_> = this.subjects.iter().map(|subject| subject.text).collect();
         let probes: Vec<Probe> = disputes.iter().map(Dispute::probe).collect();
-        let scores = probe::ask(&self.punctuator, &texts, &probes, View::Bare)?;
+        let scores = probe::ask(&self.punctuator, &texts, &probes, View::Bare, Effort::Usual)?;
         for ((dispute, probe), scores) in disputes.iter().zip(&probes).zip(scores) {
             let remedy = dispute.remedy(&self.punctuator, &scores);
             if self.threshold.is_some_and(|threshold| remedy.confidence < threshold) {

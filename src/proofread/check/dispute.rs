@@ -1,11 +1,12 @@
 //! The places at which two aligned editions have different marks, and the odds of each reading.
 
 use super::fault::{FLOOR, Subject, is_punctuated, only_at, pause, probability};
-use super::finding::{Kind, Remedy, insert, replace};
+use super::finding::{Kind, Remedy, replace};
 use super::probe::Probe;
-use crate::document::{Document, PlacedMark};
+use crate::document::{Document, Edit, PlacedMark};
 use crate::model::Scores;
 use crate::proofread::align::Chain;
+use crate::proofread::pairing::Shape;
 use crate::proofread::written::Written;
 use crate::punctuator::Punctuator;
 use crate::text::{Gap, Mark, Marks};
@@ -153,7 +154,12 @@ impl<'a> Dispute<'a> {
         let mut edits = Vec::new();
         for [own, other] in [self.characters].into_iter().chain(self.next) {
             let (marks, byte) = own.written(self.opening);
-            edits.extend(other.written(self.opening).0.iter().map(|mark| insert(byte, mark.written)));
+            let style = punctuator.quote_style(own.side.passages[own.passage].passage);
+            let glyph = |mark: &PlacedMark| {
+                Shape::of(mark.written)
+                    .map_or(mark.written, |shape| shape.in_style(style).glyph(mark.mark.opens()))
+            };
+            edits.extend(other.written(self.opening).0.iter().map(|mark| Edit::insertion(byte, glyph(mark))));
             edits.extend(marks.iter().map(|mark| replace(mark, None)));
         }
         let [own, other] = [0, 1].map(|side| self.chance(side, punctuator, scores).max(FLOOR));

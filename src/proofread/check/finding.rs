@@ -150,7 +150,3 @@ impl Remedy {
 pub(super) fn replace(mark: &PlacedMark, glyph: Option<char>) -> Edit {
     Edit { span: mark.glyph.clone(), text: glyph.into_iter().collect() }
 }
-
-pub(super) fn insert(byte: usize, glyph: char) -> Edit {
-    Edit { span: byte..byte, text: glyph.into() }
-}

@@ -4,6 +4,7 @@ use super::finding::{Kind, Remedy, replace};
 use super::partner::{Member, Search};
 use super::probe::{self, Probe, View};
 use crate::document::PlacedMark;
+use crate::model::Effort;
 use crate::proofread::pairing::{Paired, Partner, Shape, pair_up};
 use crate::proofread::written::Written;
 use crate::punctuator::{Error, Punctuator};
@@ -22,7 +23,8 @@ pub fn remedies(punctuator: &Punctuator, editions: &[Vec<Written>]) -> Result<Ve
         searches.iter().map(move |search| Probe { text, gaps: search.characters() })
     });
     let texts: Vec<_> = passages.iter().map(|written| &written.passage.text).collect();
-    let mut scores = probe::ask(punctuator, &texts, &probes.collect::<Vec<_>>(), View::Bare)?.into_iter();
+    let mut scores =
+        probe::ask(punctuator, &texts, &probes.collect::<Vec<_>>(), View::Bare, Effort::Usual)?.into_iter();
 
     let of_passage = |(members, searches): (&Vec<Member>, Vec<Search>)| {
         let mut remedies: Vec<Remedy> =

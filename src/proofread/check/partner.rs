@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::finding::{Kind, Remedy, insert, replace};
-use crate::document::PlacedMark;
+use super::finding::{Kind, Remedy, replace};
+use crate::document::{Edit, PlacedMark};
 use crate::model::{Closing, Scores};
 use crate::proofread::pairing::{Partner, Shape};
 use crate::proofread::written::Written;
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
         let edits = match best.filter(|_| !punctuator.forbids(mark.mark)) {
             Some((_, byte)) => {
                 let reshaped = (shape != wanted).then(|| replace(mark, Some(wanted.glyph(self.opens))));
-                reshaped.into_iter().chain([insert(byte, wanted.glyph(!self.opens))]).collect()
+                reshaped.into_iter().chain([Edit::insertion(byte, wanted.glyph(!self.opens))]).collect()
             }
             None => vec![replace(mark, None)],
         };

@@ -1,8 +1,9 @@
 //! Asking the model about a few gaps of a text, and reading only the words around them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::model::Scores;
+use crate::model::{self, Effort, Info, Model, Scores};
 use crate::punctuator::{self, Error, Punctuator};
 use crate::text::{Gap, Marks, Text};
 
@@ -38,13 +39,28 @@ struct Window {
     probes: Vec<usize>,
 }
 
+struct AtEffort(Arc<dyn Model>, Effort);
+
+impl Model for AtEffort {
+    fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, model::Error> {
+        self.0.score_with(texts, self.1)
+    }
+
+    fn info(&self) -> &Info {
+        self.0.info()
+    }
+}
+
 /// The scores of each probe's gaps. `probes` are in the order of the texts.
 pub fn ask(
     punctuator: &Punctuator,
     texts: &[&Text],
     probes: &[Probe],
     view: View,
+    effort: Effort,
 ) -> Result<Vec<Vec<Scores>>, Error> {
+    let model = AtEffort(punctuator.model().clone(), effort);
+    let punctuator = punctuator.clone().with_model(Arc::new(model));
     let mut answers = vec![Vec::new(); probes.len()];
     for round in punctuator::runs(&plan(probes, view), ROUND, |window| window.body.len() + 2 * CONTEXT) {
         let excerpts: Vec<Text> =

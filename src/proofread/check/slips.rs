@@ -1,13 +1,14 @@
 //! The stops that the model finds wrong, missing or misplaced.
 //!
-//! The model first reads the bare text, and every gap where it half disagrees with the edition
-//! becomes a suspect. It then reads each suspect again with all the other marks in view.
+//! The model first skims the bare text, and every gap where it half disagrees with the edition
+//! becomes a suspect. It skims each suspect again with all the other marks in view, which clears most.
+//! Only the rest get a thorough reading.
 
 use std::collections::BTreeMap;
 
 use super::fault::{Fault, Subject, Suspicion, is_punctuated, probability};
 use super::probe::{self, Probe, View};
-use crate::model::Scores;
+use crate::model::{Effort, Scores};
 use crate::punctuator::{self, Error, Punctuator};
 use crate::text::{Marks, Stop, Text};
 
@@ -15,7 +16,7 @@ use crate::text::{Marks, Stop, Text};
 const SUSPECT: f32 = 0.15;
 /// The bar rises by this much with the odds of the threshold: weak suspects seldom reach a high one.
 const SUSPECT_PER_ODDS: f32 = 10.0;
-/// The same for a change of one stop into another, where editors differ far more often.
+/// The bar is this many times higher for a change of one stop into another, where editors often differ.
 const SUSPECT_KIND: f32 = 20.0;
 
 /// One stop that looks wrong.
@@ -50,23 +51,41 @@ impl Slip {
 
 /// The slips of each subject that reach `threshold`, in reading order.
 pub fn find(punctuator: &Punctuator, subjects: &[Subject], threshold: f32) -> Result<Vec<Vec<Slip>>, Error> {
+    // No guess is certain.
+    if threshold >= 1.0 {
+        return Ok(vec![Vec::new(); subjects.len()]);
+    }
     let texts: Vec<&Text> = subjects.iter().map(|subject| subject.text).collect();
+    let ask = |probes: &[Probe], view, effort| probe::ask(punctuator, &texts, probes, view, effort);
+    let bar = SUSPECT.max(SUSPECT_PER_ODDS * (threshold / (1.0 - threshold)).min(1.0));
+
     let punctuated = texts.iter().enumerate().filter(|(_, text)| is_punctuated(text));
     let stretches: Vec<Probe> = punctuated.flat_map(|(index, text)| probe::covering(index, text)).collect();
-    let bar = SUSPECT.max(SUSPECT_PER_ODDS * (threshold / (1.0 - threshold)).min(1.0));
     let mut suspects = Vec::new();
     for round in punctuator::runs(&stretches, probe::ROUND, |stretch| stretch.gaps.len()) {
-        for (stretch, bare) in round.iter().zip(probe::ask(punctuator, &texts, round, View::Bare)?) {
+        for (stretch, bare) in round.iter().zip(ask(round, View::Bare, Effort::Skim)?) {
             suspects.extend(suspects_in(&subjects[stretch.text], stretch, &bare, bar));
         }
     }
     suspects.dedup();
 
-    let mut suspicions = vec![Vec::new(); texts.len()];
-    for (probe, scores) in suspects.iter().zip(probe::ask(punctuator, &texts, &suspects, View::InContext)?) {
-        suspicions[probe.text].extend(subjects[probe.text].weigh(probe.gaps.start, &scores));
+    let weigh = |probe: &Probe, scores: &[Scores]| subjects[probe.text].weigh(probe.gaps.start, scores);
+    let (mut suspicions, mut uncleared) = (vec![Vec::new(); texts.len()], Vec::new());
+    for (probe, scores) in suspects.iter().zip(ask(&suspects, View::InContext, Effort::Skim)?) {
+        match weigh(probe, &scores) {
+            Some(suspicion) if reaches(&suspicion, bar.max(1.0)) => uncleared.push(probe.clone()),
+            weak => suspicions[probe.text].extend(weak),
+        }
+    }
+    for (probe, scores) in uncleared.iter().zip(ask(&uncleared, View::InContext, Effort::Thorough)?) {
+        suspicions[probe.text].extend(weigh(probe, &scores));
     }
     Ok(suspicions.into_iter().map(|suspicions| judge(suspicions, threshold)).collect())
+}
+
+fn reaches(suspicion: &Suspicion, bar: f32) -> bool {
+    suspicion.ratio
+        >= if matches!(suspicion.fault, Fault::Wrong(_)) { SUSPECT_KIND * bar.max(1.0) } else { bar }
 }
 
 /// Joins rival explanations of one place into one slip, named after the likeliest.
@@ -92,8 +111,7 @@ fn suspects_in(subject: &Subject, stretch: &Probe, bare: &[Scores], bar: f32) ->
     let runs = (0..bare.len()).flat_map(|i| [i..i + 1, i..i + 2]).filter(|run| run.end <= bare.len());
     runs.filter_map(move |run| {
         let suspicion = subject.weigh(stretch.gaps.start + run.start, &bare[run])?;
-        let bar = if matches!(suspicion.fault, Fault::Wrong(_)) { SUSPECT_KIND } else { bar };
-        (suspicion.ratio >= bar)
+        reaches(&suspicion, bar)
             .then(|| Probe { text: stretch.text, gaps: suspicion.fault.gaps(suspicion.at) })
     })
 }

@@ -7,7 +7,7 @@ use super::finding::{Kind, Remedy, replace};
 use super::probe::{self, Probe, View};
 use super::slips::{self, Slip};
 use crate::document::{Edit, PlacedMark};
-use crate::model::Scores;
+use crate::model::{Effort, Scores};
 use crate::proofread::written::Written;
 use crate::punctuator::{Error, Punctuator};
 use crate::text::{Mark, Stop};
@@ -40,8 +40,9 @@ pub fn remedies(
         breaches.iter().map(move |breach| Probe { text, gaps: breach.at..breach.at + 1 })
     });
     let texts: Vec<_> = subjects.iter().map(|subject| subject.text).collect();
-    let mut scores =
-        probe::ask(punctuator, &texts, &probes.collect::<Vec<_>>(), View::Bare)?.into_iter().flatten();
+    let mut scores = probe::ask(punctuator, &texts, &probes.collect::<Vec<_>>(), View::Bare, Effort::Usual)?
+        .into_iter()
+        .flatten();
 
     let (mut all, slips) = (Vec::new(), slips::find(punctuator, &subjects, threshold)?);
     let passages = editions.iter().flatten().zip(&subjects);
@@ -59,13 +60,21 @@ pub fn remedies(
 }
 
 fn breaches<'a>(punctuator: &Punctuator, written: &Written<'a>) -> Vec<Breach<'a>> {
-    let stop =
-        |mark: &'a PlacedMark| if let Mark::Stop(stop) = mark.mark { Some((stop, mark)) } else { None };
-    let rows = written.marks.chunk_by(|&(gap, a), &(next_gap, b)| {
-        gap == next_gap && stop(a).and(stop(b)).is_some() && b.glyph.start <= a.glyph.end + SLACK
+    let stops = written.marks.iter().filter_map(|&(gap, mark)| match mark.mark {
+        Mark::Stop(stop) => Some((gap, stop, mark)),
+        _ => None,
     });
-    let breach = |row: &[(usize, &'a PlacedMark)]| {
-        let stops = row.iter().map(|&(_, mark)| stop(mark)).collect::<Option<Vec<_>>>()?;
+    let stops: Vec<_> = stops.collect();
+    let rows = stops.chunk_by(|&(gap, first, a), &(next_gap, second, b)| {
+        // Editors write ？」。 and 。」， on purpose, but not 。」。
+        let ends_twice = || {
+            [first, second] == [Stop::Period; 2]
+                && written.in_gap(gap).any(|closer| closer.glyph == (a.glyph.end..b.glyph.start))
+        };
+        gap == next_gap && (b.glyph.start <= a.glyph.end + SLACK || ends_twice())
+    });
+    let breach = |row: &[(usize, Stop, &'a PlacedMark)]| {
+        let stops: Vec<_> = row.iter().map(|&(_, stop, mark)| (stop, mark)).collect();
         let kinds: Vec<Stop> = stops.iter().map(|&(stop, _)| stop).collect();
         let is_idiom = match kinds[..] {
             [_] | [Stop::Question, Stop::Exclamation] | [Stop::Exclamation, Stop::Question] => true,
