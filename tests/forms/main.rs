@@ -1,6 +1,14 @@
 //! Each form of file.
 
-mod forms;
+mod files;
+mod html;
+mod markdown;
 mod properties;
+mod records;
+mod refusals;
 #[path = "../support/mod.rs"]
 mod support;
+mod tei;
+mod text;
+mod wiki;
+mod word;
