@@ -11,6 +11,10 @@ use crate::text::{Cue, Gap, Stop, Text};
 
 /// The characters on each side of a gap by which the end of a paragraph is judged.
 const REACH: usize = 10;
+/// Spaces that come at least this often, and at most of which the model pauses, were typed for pauses.
+const LONGEST_SPACED_CLAUSE: usize = 12;
+/// What that adds to the log-odds of a stop at each of them.
+const TYPED_FOR_PAUSES: f32 = 8.0;
 
 /// What a cue adds to the log-odds, against no stop, of a stop within a sentence and of one that ends it.
 ///
@@ -40,17 +44,16 @@ struct End {
 pub(crate) fn score(model: &dyn Model, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
     let ends = paragraph_ends(model, texts)?;
     let parts: Vec<_> = texts.iter().zip(&ends).flat_map(|(text, ends)| paragraphs(text, ends)).collect();
-    let mut parts = score_all(model, &parts)?.into_iter();
-    let join = |(text, ends): (&&Text, Vec<End>)| {
+    let mut scores = score_all(model, &parts)?;
+    parts.iter().zip(&mut scores).for_each(|(part, scores)| weigh_all(part, scores));
+    let mut parts = scores.into_iter();
+    let join = |ends: Vec<End>| {
         let mut scores = parts.next().unwrap_or_default();
         scores.extend(parts.by_ref().take(ends.len()).flatten());
-        for (gap, scores) in text.gaps.iter().zip(&mut scores) {
-            weigh(*gap, scores);
-        }
         ends.iter().for_each(|end| close(&mut scores[end.last], end.doubt));
         scores
     };
-    Ok(texts.iter().zip(ends).map(join).collect())
+    Ok(ends.into_iter().map(join).collect())
 }
 
 fn score_all(model: &dyn Model, texts: &[Cow<Text>]) -> Result<Vec<Vec<Scores>>, Error> {
@@ -103,15 +106,32 @@ fn sentence_end(scores: &Scores) -> f32 {
     Stop::ALL.iter().filter(|stop| stop.ends_sentence()).map(|&stop| scores.stop[stop as usize]).sum()
 }
 
+fn weigh_all(paragraph: &Text, scores: &mut [Scores]) {
+    let spaces = paragraph.gaps.iter().zip(&*scores).filter(|(gap, _)| gap.is_space());
+    let (count, pauses) = spaces.fold((0, 0.0), |sum, (_, scores)| (sum.0 + 1, sum.1 + scores.pause()));
+    let are_typed_for_pauses =
+        count >= 3 && (count + 1) * LONGEST_SPACED_CLAUSE >= paragraph.len() && pauses * 2.0 > count as f32;
+    for (gap, scores) in paragraph.gaps.iter().zip(scores) {
+        if are_typed_for_pauses && gap.is_space() {
+            favour(scores, (TYPED_FOR_PAUSES, TYPED_FOR_PAUSES));
+        } else {
+            weigh(*gap, scores);
+        }
+    }
+}
+
 fn weigh(gap: Gap, scores: &mut Scores) {
     if let Gap::Hint(cue) = gap {
-        let (within, end) = weights(cue);
-        for stop in Stop::ALL {
-            scores.stop[stop as usize] *= if stop.ends_sentence() { end.exp() } else { within.exp() };
-        }
-        let total: f32 = scores.stop.iter().sum();
-        scores.stop.iter_mut().for_each(|probability| *probability /= total);
+        favour(scores, weights(cue));
     }
+}
+
+fn favour(scores: &mut Scores, (within, end): (f32, f32)) {
+    for stop in Stop::ALL {
+        scores.stop[stop as usize] *= if stop.ends_sentence() { end.exp() } else { within.exp() };
+    }
+    let total: f32 = scores.stop.iter().sum();
+    scores.stop.iter_mut().for_each(|probability| *probability /= total);
 }
 
 /// Leaves only the stops that can end a paragraph, and the `doubt` that one ends here.

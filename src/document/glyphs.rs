@@ -11,6 +11,10 @@ const RADICALS: [&str; 2] = [
     "⺁⺎⺒⺓⺛⺞⺠⺢⺩⺪⺫⺶⺻⺽⻁⻄⻅⻆⻇⻉⻋⻑⻒⻓⻔⻘⻙⻚⻛⻜⻝⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
     "厂兀巳幺旡歹民水王疋目羊聿臼虎西见角角贝车長長长门青韦页风飞食首马骨鬼鱼鸟卤麦黄黾齊齐齒齿龍龙龜龜",
 ];
+const PARTICLES: [char; 18] = [
+    '之', '曰', '也', '者', '其', '而', '以', '於', '于', '乎', '矣', '則', '则', '乃', '焉', '所', '皆',
+    '遂',
+];
 /// How many bytes from a kaeriten kana are taken for okurigana.
 const KAERITEN_REACH: usize = 300;
 
@@ -32,17 +36,27 @@ pub fn ordinary_form(c: char) -> char {
 
 /// Whether a word that begins with `c` is often set apart out of respect, by a space or on a new line.
 pub fn is_respected(c: char) -> bool {
-    "皇御敕勅勑詔诏旨㫖諭谕聖圣欽钦上天帝恩㤙命朝國国宸睿廟庙陵祖太世列闕阙陛神仁高髙先本京宮宫殿實实寶宝賜赐允特俞制批訓训昭盛至君主王佛".contains(c)
+    is_imperial(c) || "上天帝恩㤙命朝國国廟庙陵祖太世列闕阙神仁高髙先本京宮宫殿實实寶宝賜赐允特俞制批訓训昭盛至君主王佛駕驾乙慈寵宠綸纶鑾銮宗".contains(c)
+}
+
+/// Whether a word that begins with `c` is seldom anyone's but the emperor's.
+pub fn is_imperial(c: char) -> bool {
+    "皇御敕勅勑詔诏旨㫖諭谕聖圣欽钦宸睿陛".contains(c)
 }
 
 /// Whether `c` often leads up to such a word: 謹奉, 伏蒙, 仰惟, 我.
 pub fn asks_respect(c: char) -> bool {
-    "奉我蒙荷讀读惟維维賴赖頼承欽钦仰遵恭伏請请乞祈望逢遇邀沐膺稟禀".contains(c)
+    "奉我蒙荷讀读惟維维賴赖頼承欽钦仰遵恭伏請请乞祈望逢遇邀沐膺稟禀校呈瞻副叩被頒颁沾戴瀆渎".contains(c)
 }
 
 /// A lacuna, or a sign that takes the place of a character with no code point.
 pub fn is_stand_in(c: char) -> bool {
     matches!(c, '□' | '■' | '▢' | '〓' | '▆' | '\u{fffd}' | '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+}
+
+/// A word that prose is full of, and that verse and lists avoid.
+pub fn is_particle(c: char) -> bool {
+    PARTICLES.contains(&c)
 }
 
 pub fn is_numeral(c: char) -> bool {
@@ -60,28 +74,49 @@ fn is_kaeriten(c: char) -> bool {
 
 /// The length of an accent, or of an aid to Japanese readers, at byte `at` of `text`.
 pub fn gloss_length(text: &str, at: usize) -> Option<usize> {
-    let is_kana = |c: char| matches!(c, 'ぁ'..='ヿ' | 'ｦ'..='ﾟ');
+    let is_kana = |c: char| matches!(c, 'ぁ'..='ヿ');
     let rest = &text[at..];
     let c = rest.chars().next()?;
+    let near = || {
+        &text[text.floor_char_boundary(at.saturating_sub(KAERITEN_REACH))
+            ..text.floor_char_boundary(at + KAERITEN_REACH)]
+    };
+    let bracketed = |inside: &str| inside.len() + 2 * c.len_utf8();
     match c {
         '［' => aozora_length(rest),
+        // Kaeriten are also typed in brackets, where only a レ among them tells them from footnotes.
+        '[' => enclosed(rest, ']', 2)
+            .filter(|inside| {
+                inside.chars().all(|c| "レ一二三四上中下甲乙丙".contains(c)) && near().contains("レ]")
+            })
+            .map(bracketed),
         '《' => enclosed(rest, '》', 16)
             .filter(|ruby| !ruby.is_empty() && ruby.chars().all(is_kana))
-            .map(|ruby| ruby.len() + 2 * c.len_utf8()),
-        _ if is_kana(c) => {
-            let from = text.floor_char_boundary(at.saturating_sub(KAERITEN_REACH));
-            text[from..text.floor_char_boundary(at + KAERITEN_REACH)]
-                .contains(is_kaeriten)
-                .then_some(c.len_utf8())
-        }
+            .map(bracketed),
+        // Half-width kana among Chinese characters are okurigana.
+        'ｦ'..='ﾟ' => Some(c.len_utf8()),
+        _ if is_kana(c) => (near().contains(is_kaeriten) || near().contains("レ]")).then_some(c.len_utf8()),
         _ => (is_kaeriten(c) || extends_cluster(c)).then_some(c.len_utf8()),
     }
 }
 
 /// The length of an annotation of Aozora Bunko's, such as ［＃レ］, at the start of `text`.
-pub fn aozora_length(text: &str) -> Option<usize> {
+fn aozora_length(text: &str) -> Option<usize> {
     enclosed(text.starts_with("［＃").then_some(text)?, '］', 100)
         .map(|inside| inside.len() + 2 * '］'.len_utf8())
+}
+
+/// The length of the description of a rare character that follows a ※ at the start of `text`.
+pub fn gaiji_note_length(text: &str) -> Option<usize> {
+    let mut signs = text.chars();
+    let closer = match (signs.next()?, signs.next()?) {
+        ('［', '＃' | '「') => '］',
+        ('[', '#' | '＃' | '「') => ']',
+        ('（', '「') => '）',
+        ('(', '「') => ')',
+        _ => return None,
+    };
+    enclosed(text, closer, 100).map(|inside| inside.len() + 2 * closer.len_utf8())
 }
 
 /// The length of a rare character as CBETA composes it, such as `[口*爾]`, at the start of `text`.

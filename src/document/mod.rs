@@ -19,6 +19,7 @@ mod forms;
 mod glyphs;
 mod input;
 mod layout;
+mod lists;
 mod options;
 mod passage;
 mod position;

@@ -7,17 +7,6 @@ use super::glyphs::{self, enclosed, is_han};
 use super::style::StyleClues;
 use crate::text::{Cue, Gap, Mark, Stop};
 
-/// In a text whose markup is masked: a byte of markup, and one that opens or closes emphasis or a link.
-pub const MASK: char = '\u{1}';
-pub const MASK_OPEN: char = '\u{2}';
-pub const MASK_CLOSE: char = '\u{3}';
-/// Stands first in a line that begins a paragraph, such as an item of a list.
-pub const MASK_ITEM: char = '\u{4}';
-/// A run of these is one unknown character.
-pub const MASK_STAND_IN: char = '\u{5}';
-/// Stands in a gap that no mark may enter.
-pub const MASK_JOIN: char = '\u{6}';
-
 /// The brackets that a form puts around a note which its markup sets apart.
 pub const NOTE_OPEN: char = '\u{e}';
 pub const NOTE_CLOSE: char = '\u{f}';
@@ -29,22 +18,15 @@ const LONGEST_LINK: usize = 600;
 pub struct Located<'a> {
     pub text: &'a str,
     pub origin: usize,
-    /// After each escape, an offset in `text` and how far the input has run ahead of it by then.
-    pub shifts: &'a [(usize, usize)],
 }
 
 impl<'a> Located<'a> {
     pub fn new(text: &'a str, origin: usize) -> Self {
-        Self { text, origin, shifts: &[] }
-    }
-
-    pub fn offset(&self, at: usize) -> usize {
-        let passed = self.shifts.partition_point(|shift| shift.0 <= at);
-        self.origin + at + passed.checked_sub(1).map_or(0, |last| self.shifts[last].1)
+        Self { text, origin }
     }
 
     fn span(&self, at: usize, length: usize) -> Range<usize> {
-        self.offset(at)..self.offset(at + length)
+        self.origin + at..self.origin + at + length
     }
 }
 
@@ -55,7 +37,7 @@ pub enum Token {
     Correction(Range<usize>),
     /// An accent, a kaeriten or the like, which belongs with the character before.
     Gloss,
-    /// A tag, a footnote number or a mask.
+    /// A tag or a footnote number.
     Markup,
     /// A mark, bracket, space or symbol.
     Sign(char),
@@ -89,8 +71,6 @@ pub fn token(text: &str, at: usize) -> (Token, usize) {
         (Token::Unit(Unit::Han(glyphs::ordinary_form(c))), c.len_utf8())
     } else if matches!(c, '，' | '。' | '\u{3000}') {
         (Token::Sign(c), c.len_utf8())
-    } else if c == MASK {
-        (Token::Markup, rest.len() - rest.trim_start_matches(MASK).len())
     } else if let Some(length) = glyphs::gloss_length(text, at) {
         (Token::Gloss, length)
     } else if let Some((reading, length)) = glyphs::correction(rest) {
@@ -136,10 +116,11 @@ fn other_unit(c: char, rest: &str, before: &str) -> Option<(Unit, usize)> {
     match c {
         '&' => glyphs::entity_length(rest).map(stand_in),
         '{' => enclosed(rest, '}', 16).map(|parts| stand_in(parts.len() + 2)),
-        MASK_STAND_IN => Some(stand_in(rest.len() - rest.trim_start_matches(c).len())),
         '[' => glyphs::composition_length(rest).map(stand_in),
         // Aozora Bunko describes a rare character after this sign.
-        '※' => glyphs::aozora_length(&rest[c.len_utf8()..]).map(|length| stand_in(c.len_utf8() + length)),
+        '※' => {
+            glyphs::gaiji_note_length(&rest[c.len_utf8()..]).map(|length| stand_in(c.len_utf8() + length))
+        }
         '⿰'..='⿻' => Some(stand_in(glyphs::description_length(rest))),
         '○' => before
             .ends_with(glyphs::is_numeral)
@@ -197,13 +178,12 @@ fn sign(builder: &mut Builder, c: char, rest: &str, span: Range<usize>) {
         '〉' if builder.in_title() && !rest['〉'.len_utf8()..].starts_with('》') => {
             builder.mark(Mark::CloseTitle, c, span)
         }
-        '[' | '［' | '〔' | '〈' | '<' | MASK_OPEN => builder.attach_to_next(span),
-        ']' | '］' | '〕' | '〉' | '>' | MASK_CLOSE => builder.attach_to_last(span),
+        '[' | '［' | '〔' | '〈' | '<' => builder.attach_to_next(span),
+        ']' | '］' | '〕' | '〉' | '>' => builder.attach_to_last(span),
         '"' | '＂' => builder.straight_quote(c, span),
         '…' | '⋯' | '—' | '―' | '─' | '－' | '-' | '·' | '‧' | '・' | '•' | '～' | '~' => {
             builder.gap(Gap::Settled)
         }
-        MASK_JOIN => builder.gap(Gap::Settled),
         '○' | '◯' | '◎' | '●' => builder.gap(Gap::Hint(Cue::Circle)),
         _ if c.is_whitespace() => builder.space(),
         _ => {}

@@ -23,6 +23,11 @@ impl Gap {
         matches!(self, Self::Free | Self::Hint(_))
     }
 
+    /// Whether a space stands here that may have been typed for a pause.
+    pub(crate) fn is_space(self) -> bool {
+        matches!(self, Self::Hint(Cue::Space | Cue::Honorific))
+    }
+
     /// Whether a paragraph ends here, provided that a sentence does.
     pub fn suggests_paragraph(self) -> bool {
         matches!(self, Self::Hint(Cue::ShortLine | Cue::FirstLine | Cue::Respect | Cue::Circle))

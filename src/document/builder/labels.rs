@@ -8,8 +8,21 @@ const LONGEST_NAME: usize = 5;
 const LONGEST_LABEL: usize = 12;
 const SHORTEST_SUTRA: usize = 6;
 
-/// Whether the note is a name, a date or the like, which gains no mark.
-pub fn is_label(note: &Text, in_punctuated_text: bool) -> bool {
+/// Settles those gaps of a note which are to gain no mark.
+pub fn settle_note(note: &mut Text, in_punctuated_text: bool) {
+    if is_label(note, in_punctuated_text) {
+        return note.gaps.fill(Gap::Settled);
+    }
+    settle_spellings(note);
+    // An editor who punctuates an aside often leaves out its last stop.
+    let (last, stop) = (note.len() - 1, note.marks.iter().rposition(|marks| marks.stop.is_some()));
+    if stop.is_some_and(|stop| (1..=LONGEST_LABEL).contains(&(last - stop))) {
+        note.gaps[last] = Gap::Settled;
+    }
+}
+
+/// Whether the note is a name, a date or the like.
+fn is_label(note: &Text, in_punctuated_text: bool) -> bool {
     let chars = &note.chars[..];
     let is_sentence = chars.contains(&'曰') || chars.last().is_some_and(|&c| "也矣乎哉焉耳".contains(c));
     let is_figure = |c: char| is_numeral(c) || c == UNKNOWN;
@@ -20,11 +33,15 @@ pub fn is_label(note: &Text, in_punctuated_text: bool) -> bool {
         || (chars.len() <= longest && !is_sentence && note.marks.iter().all(|m| m.stop.is_none()))
 }
 
-/// Keeps whole a fanqie spelling, such as 七小反, at the start or the end of a note.
-pub fn settle_spellings(note: &mut Text) {
-    for last in [2, note.len().saturating_sub(1).max(2)] {
-        if matches!(note.chars.get(last), Some('反' | '切' | '翻')) {
-            note.gaps[last - 2..last].fill(Gap::Settled);
+/// Keeps whole a fanqie spelling, such as 七小反: at either end of a note, or anywhere in one on sounds.
+fn settle_spellings(note: &mut Text) {
+    let ends: Vec<_> = (2..note.len()).filter(|&at| matches!(note.chars[at], '反' | '切' | '翻')).collect();
+    // 反 is a verb too, but seldom twice in a few words.
+    let is_on_sounds =
+        note.chars.contains(&'音') || (ends.len() > 1 && ends.len() * LONGEST_LABEL >= note.len());
+    for last in ends.into_iter().filter(|&at| is_on_sounds || at == 2 || at + 1 == note.chars.len()) {
+        for at in (last - 2..last).filter(|&at| note.marks[at].stop.is_none()) {
+            note.gaps[at] = Gap::Settled;
         }
     }
 }

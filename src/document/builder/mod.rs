@@ -11,7 +11,6 @@ use super::style::StyleClues;
 use super::{Passage, PlacedMark, Record};
 use crate::text::pieces::{self, CONTEXT};
 use crate::text::{Cue, Gap, Mark, Marks, QuoteStyle, UNKNOWN};
-pub use spaces::is_list_of_names;
 
 /// Brackets nested deeper than this are not notes.
 const MAX_NOTES: usize = 8;
@@ -310,11 +309,8 @@ impl Builder {
             return;
         }
         spaces::resolve(&mut passage.text);
-        if is_note && labels::is_label(&passage.text, self.since_stop.is_some_and(|count| count < PUNCTUATED))
-        {
-            passage.text.gaps.fill(Gap::Settled);
-        } else if is_note {
-            labels::settle_spellings(&mut passage.text);
+        if is_note {
+            labels::settle_note(&mut passage.text, self.since_stop.is_some_and(|count| count < PUNCTUATED));
         } else {
             labels::settle_closing_title(&mut passage.text);
         }

@@ -1,9 +1,10 @@
 //! What the end of a line suggests in wrapped text, and which of its lines are headings.
 
 use super::headings::{self, could_be_title};
-use super::line::{Line, PARTED, PROSE, particle_share, run};
+use super::line::{Line, PARTED, run};
 use super::markup::Setting;
 use super::page::{Page, leads_to_respect};
+use super::verse::is_poem;
 use super::wrap::Wrap;
 use crate::document::glyphs::is_respected;
 use crate::text::{Cue, Gap};
@@ -88,7 +89,7 @@ impl Columns<'_> {
                 && next.indent < line.indent
                 && next.words.starts_with(is_respected)
                 && !headings::names_a_genre(line)
-                && !self.is_poem(&self.page.window[1..]))
+                && !is_poem(self.paragraph(&self.page.window[1..])))
     }
 
     /// Whether running text is set at this indent.
@@ -182,7 +183,7 @@ impl Columns<'_> {
         } else if line.setting == Setting::Unknown {
             headings::is_short_heading(window)
         } else {
-            could_be_title(line, if line.indent > 0 { 12 } else { 6 })
+            could_be_title(line, if line.indent > 0 || headings::names_a_genre(line) { 12 } else { 6 })
         }
     }
 
@@ -207,17 +208,7 @@ impl Columns<'_> {
         }
         let is_named =
             count <= 2 && headings::names_a_genre(&title[count - 1]) && !self.is_body(first.indent);
-        if is_named || self.is_poem(below) { count } else { 0 }
-    }
-
-    /// Whether the first paragraph of `lines` has the length and the words of a poem.
-    fn is_poem(self, lines: &[Line]) -> bool {
-        let text = self.paragraph(lines);
-        let length: usize = text.iter().map(|line| line.length).sum();
-        length >= 20
-            && (length.is_multiple_of(10) || length.is_multiple_of(14))
-            && particle_share(text) < PROSE
-            && text.iter().all(|line| line.widest_space == 0 || headings::is_spaced_verse(line))
+        if is_named || is_poem(self.paragraph(below)) { count } else { 0 }
     }
 
     /// The first of `lines`, up to one that is short or that a line further out or in follows.

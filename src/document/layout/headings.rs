@@ -1,13 +1,13 @@
 //! Telling titles, bylines and headings from short texts.
 
 use super::line::{Line, run};
-use crate::document::builder::is_list_of_names;
 use crate::document::glyphs::is_numeral;
+use crate::document::lists;
 
 const DYNASTIES: &str = "周秦漢汉魏晉晋梁陳陈隋唐宋遼辽金元明清";
 const SURNAMES: &str = "李王張张劉刘陳陈楊杨黃黄趙赵吳吴周徐孫孙馬马朱胡郭何高林羅罗鄭郑梁謝谢宋唐許许韓韩馮冯鄧邓曹彭曾蕭萧\
     田董袁潘蔣蒋蔡杜葉叶程蘇苏魏呂吕丁沈姚盧卢姜崔陸陆范汪賈贾韋韦孟白秦柳溫温晏辛岑賀贺陶屈歐欧司元駱骆納纳龔龚文岳關关阮嵇鮑鲍庾佚";
-const GENRES: &str = "記记傳传序論论說说賦赋詩诗歌行銘铭篇章表首引吟曲詞词跋疏碑誌志紀纪錄录録卷巻集令";
+const GENRES: &str = "記记傳传序論论說说賦赋詩诗歌行銘铭篇章表首引吟曲詞词跋疏碑誌志紀纪錄录録卷巻集令經经品";
 
 /// The commonest tunes of ci, whose names look like a first line.
 const TUNES: &str = "浣溪沙 水調歌頭 水调歌头 鷓鴣天 鹧鸪天 菩薩蠻 菩萨蛮 滿江紅 满江红 念奴嬌 念奴娇 西江月 臨江仙 临江仙 沁園春 沁园春 \
@@ -17,8 +17,10 @@ const TUNES: &str = "浣溪沙 水調歌頭 水调歌头 鷓鴣天 鹧鸪天 菩
 
 /// Whether the words alone show a heading: 卷一, 學而第一, 宋　錢易　撰.
 pub fn is_evident(line: &Line) -> bool {
-    if line.has_stop || line.length > 24 || has_sentence_words(line) {
+    if line.has_stop || has_sentence_words(&line.words) {
         return false;
+    } else if line.length > 24 {
+        return is_commissioned(line);
     }
     let words = line.words.as_str();
     let unit = words.trim_end_matches(['終', '终']).trim_end_matches(['上', '中', '下']);
@@ -38,6 +40,7 @@ pub fn is_evident(line: &Line) -> bool {
     is_numbered
         || line.is_titled
         || is_byline(line)
+        || is_commissioned(line)
         || ((ends_in_number || is_label)
             && line.length <= if words.contains(['卷', '巻']) { 16 } else { 12 })
 }
@@ -58,9 +61,20 @@ fn is_byline(line: &Line) -> bool {
     }
 }
 
+/// Whether the line is the ranks and the name of one who wrote by decree: …臣司馬光奉敕編集.
+fn is_commissioned(line: &Line) -> bool {
+    let decree = line.words.trim_end_matches(|c| "撰編编集修脩譯译注註輯辑纂校定".contains(c));
+    let name = decree.strip_suffix(['敕', '勅', '勑', '詔', '诏', '旨', '㫖', '制']);
+    decree.len() < line.words.len()
+        && line.length <= 64
+        && name.is_some_and(|name| {
+            name.ends_with('奉') && name.contains(['臣', '藏']) && (line.widest_space > 0 || line.indent > 0)
+        })
+}
+
 /// Whether a line with no marks could be a title of up to `longest` characters.
 pub fn could_be_title(line: &Line, longest: usize) -> bool {
-    !line.has_stop && line.length <= longest && !has_sentence_words(line)
+    !line.has_stop && line.length <= longest && !has_sentence_words(&line.words)
 }
 
 /// Whether the line ends as titles do: 岳陽樓記, 秋興八首.
@@ -70,7 +84,7 @@ pub fn names_a_genre(line: &Line) -> bool {
 
 /// Whether the line begins as the titles of poems do: 送元二使安西, 題西林壁.
 pub fn names_an_occasion(line: &Line) -> bool {
-    line.words.starts_with(|c| "送贈赠題题登寄和次奉酬答過过宿詠咏".contains(c))
+    line.words.starts_with(|c| "送贈赠題题登寄和次奉酬答過过宿詠咏別别".contains(c))
         || line.words.contains(['送', '贈', '赠'])
 }
 
@@ -105,8 +119,17 @@ pub fn is_short_heading(window: &[Line]) -> bool {
 /// Whether the first line is one of a table of contents, most of whose lines end as titles do.
 pub fn is_in_contents(window: &[Line], after_heading: bool) -> bool {
     let entries = || run(window, 0).iter().take(8).take_while(|line| could_be_title(line, 24));
-    let named = entries().filter(|line| names_a_genre(line) || is_evident(line)).count();
+    let named = entries()
+        .filter(|line| {
+            names_a_genre(line) || is_evident(line) || (line.indent > 0 && names_an_occasion(line))
+        })
+        .count();
     named + usize::from(after_heading && window[0].indent > 0) >= 2 && named * 3 > entries().count() * 2
+}
+
+/// Whether the line is set so far in that it signs what stands before it.
+pub fn is_signature(line: &Line) -> bool {
+    line.indent >= 8 && could_be_title(line, 32)
 }
 
 /// Whether the line lists names, as a prescription does. A list may go on `after_heading` with a name or two.
@@ -120,7 +143,10 @@ pub fn is_list(line: &Line, after_heading: bool) -> bool {
         4
     };
     let is_parted = line.widest_space > 0 || (after_heading && line.indent > 0 && line.has_small_type);
-    !line.has_stop && is_parted && line.runs.len() >= least && is_list_of_names(&line.runs)
+    !line.has_stop
+        && is_parted
+        && line.runs.len() >= least
+        && lists::is_list(&Vec::from_iter(line.words.chars()), &line.runs)
 }
 
 /// Whether the line is lines of verse with spaces between them.
@@ -129,6 +155,6 @@ pub fn is_spaced_verse(line: &Line) -> bool {
         && !names_a_genre(line)
 }
 
-fn has_sentence_words(line: &Line) -> bool {
-    line.words.contains('曰') || line.words.ends_with(['也', '矣', '乎', '哉', '焉', '耳', '耶', '之'])
+pub fn has_sentence_words(words: &str) -> bool {
+    words.contains('曰') || words.ends_with(['也', '矣', '乎', '哉', '焉', '耳', '耶', '之'])
 }

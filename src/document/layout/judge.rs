@@ -47,6 +47,8 @@ pub struct Judge {
     /// The lines that are left of a heading.
     heading_lines: usize,
     reverent_lines: usize,
+    /// The last line was an entry in a table of contents.
+    in_contents: bool,
 }
 
 impl Judge {
@@ -111,6 +113,10 @@ impl Judge {
     /// Judges a line of which nothing is known.
     fn guess(&mut self, window: &[Line]) -> Verdict {
         let (line, after_heading) = (&window[0], self.last.is_heading);
+        let in_contents = std::mem::take(&mut self.in_contents)
+            && line.spacing == 0
+            && self.behind.back().is_some_and(|last| (1..=line.indent).contains(&last.indent))
+            && headings::could_be_title(line, 16);
         if line.is_long() {
             self.poem = None;
             return text(None);
@@ -132,13 +138,16 @@ impl Judge {
         let wrap = self.wrap.or(earlier.filter(|_| goes_on));
         if let Some(wrap) = wrap.filter(|wrap| goes_on || is_raised || wrap.fills(line)) {
             self.column(window, wrap)
-        } else if verse::is_title(window, after_heading) || headings::is_in_contents(window, after_heading) {
+        } else if headings::is_in_contents(window, after_heading) || (in_contents && !is_regular) {
+            self.in_contents = true;
+            HEADING
+        } else if verse::is_title(window, after_heading) {
             HEADING
         } else if let Some(poem) = Poem::find(window, after_heading) {
             Verdict { begins: true, ..self.verse(window, poem) }
         } else if let Some(wrap) = wrap {
             self.column(window, wrap)
-        } else if headings::is_short_heading(window) {
+        } else if headings::is_short_heading(window) || headings::is_signature(line) {
             HEADING
         } else {
             text(may_be_wrapped(Page { behind: &self.behind, window }).then_some(Gap::Hint(Cue::ShortLine)))

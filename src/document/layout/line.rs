@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::markup::Setting;
 use crate::document::builder::Unit;
-use crate::document::scan::{
-    MASK, MASK_CLOSE, MASK_ITEM, MASK_JOIN, MASK_OPEN, NOTE_CLOSE, NOTE_OPEN, Token, mark_of, token,
-};
+use crate::document::glyphs::is_particle;
+use crate::document::scan::{NOTE_CLOSE, NOTE_OPEN, Token, mark_of, token};
 use crate::document::style::StyleClues;
 use crate::text::{Mark, QuoteStyle, UNKNOWN};
 
@@ -57,7 +56,7 @@ pub struct Line {
 impl Line {
     /// Measures `text`, which begins at offset `start`, and inside a note if `in_note`.
     pub fn measure(text: &str, start: usize, kanripo: bool, in_note: bool) -> Self {
-        let is_margin = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '¶' | MASK | MASK_ITEM);
+        let is_margin = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '¶');
         let body = text.trim_start_matches(is_margin);
         let margin = &text[..text.len() - body.len()];
         let body = body.trim_end_matches(is_margin);
@@ -113,7 +112,7 @@ impl Line {
                     halves += if self.has_small_type { halves % 2 } else { column };
                 }
                 Token::Sign('/') if self.has_small_type => {}
-                Token::Sign('¶' | MASK_OPEN | MASK_CLOSE | MASK_JOIN) | Token::Gloss | Token::Markup => {}
+                Token::Sign('¶') | Token::Gloss | Token::Markup => {}
                 Token::Sign(_) => {
                     halves += column;
                     is_apart |= spaces > 0;
@@ -130,7 +129,7 @@ impl Line {
     fn add(&mut self, c: char, is_apart: bool) {
         self.words.push(c);
         self.length += 1;
-        self.particles += usize::from("之曰也者其而以於于乎矣則则乃焉所皆遂".contains(c));
+        self.particles += usize::from(is_particle(c));
         match self.runs.last_mut() {
             Some(run) if !is_apart => *run += 1,
             _ => self.runs.push(1),

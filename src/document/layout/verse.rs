@@ -51,19 +51,32 @@ pub fn is_title(window: &[Line], after_heading: bool) -> bool {
     }
     let Some(next) = rest.first() else { return false };
     let is_whole_poem = [20, 28, 40, 56].contains(&next.length) && next.particles < 3;
-    let has_poem = || regular_lines(rest).is_some() || is_double_spaced(rest);
+    let has_poem = |lines| regular_lines(lines).is_some() || is_double_spaced(lines);
+    let poem_follows_author = || has_poem(&rest[1..]) || is_poem(rest.get(1..2).unwrap_or_default());
+    let below = &rest[..run(rest, 0).iter().take_while(|line| line.indent == next.indent).count()];
     let is_marked = line.indent > next.indent || line.has_note;
     (after_heading && is_author(line))
-        || (could_be_title(line, if is_marked { 64 } else { 19 }) && has_poem())
-        || (could_be_title(line, 19) && is_author(next) && rest.len() > 1)
+        || (could_be_title(line, if is_marked { 100 } else { 19 }) && has_poem(rest))
+        || (could_be_title(line, if poem_follows_author() { 100 } else { 19 })
+            && is_author(next)
+            && rest.len() > 1)
         || (could_be_title(line, 13) && is_whole_poem && headings::names_an_occasion(line))
-        || (could_be_title(line, 64)
+        || (could_be_title(line, 100)
             && line.indent >= next.indent + 2
-            && next.particles * 100 < PROSE * next.length)
+            && (is_poem(below) || is_poem(&rest[..1]) || (line.has_note && particle_share(below) < PROSE)))
         || (!after_heading
             && could_be_title(line, 12)
             && (headings::names_a_tune(line) || (line.printed > line.length && line.widest_space == 0))
             && is_irregular(rest, true))
+}
+
+/// Whether the lines together have the length and the words of a poem.
+pub fn is_poem(lines: &[Line]) -> bool {
+    let length: usize = lines.iter().map(|line| line.length).sum();
+    length >= 20
+        && (length.is_multiple_of(10) || length.is_multiple_of(14))
+        && particle_share(lines) < PROSE
+        && lines.iter().all(|line| line.widest_space == 0 || headings::is_spaced_verse(line))
 }
 
 /// The number of lines, if the window begins with verse lines or couplets of one length.

@@ -3,6 +3,7 @@
 use super::headings;
 use super::line::{Line, PROSE, WIDEST, particle_share, run};
 use super::page::{Page, leads_to_respect};
+use crate::document::glyphs::is_imperial;
 
 /// The lengths of whole poems and of couplets, which a wrap must be told from.
 const VERSE_WIDTHS: [usize; 12] = [8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56];
@@ -110,13 +111,14 @@ pub fn may_be_wrapped(page: Page) -> bool {
 
 /// Whether the page is the columns of an official document, too few of which are full to show a width.
 fn has_raised_lines(page: Page) -> bool {
-    let raised = page.pairs().filter(|(line, next)| leads_to_respect(line, next));
-    // One such break could be chance, unless its word is never anything but the emperor's.
-    let weight = |next: &Line| {
-        1 + usize::from(next.words.starts_with(|c| "皇御敕勅勑詔诏旨㫖諭谕聖圣欽钦".contains(c)))
+    // One sign could be chance.
+    let signs = |(line, next): (&Line, &Line)| {
+        usize::from(leads_to_respect(line, next))
+            + usize::from(!line.has_stop && next.words.starts_with(is_imperial))
     };
     page.lines().all(|line| line.bare <= LONGEST_COLUMN)
-        && raised.map(|(_, next)| weight(next)).sum::<usize>() >= 2
+        && page.pairs().any(|(line, next)| leads_to_respect(line, next))
+        && (page.pairs().map(signs).sum::<usize>() >= 2 || page.lines().count() == 2)
 }
 
 /// The commonest width on a page.
