@@ -23,7 +23,7 @@ pub mod punctuator;
 mod serve;
 pub mod text;
 #[cfg(feature = "train")]
-pub mod train;
+mod train;
 
 pub use proofread::check;
 pub use punctuator::Punctuator;

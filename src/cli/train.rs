@@ -39,7 +39,7 @@ pub struct Args {
     /// Print the whole configuration and stop
     #[arg(long)]
     print_config: bool,
-    /// Write the cleaned corpus to this file and stop
+    /// Write the cleaned corpus to this file and stop: as text if it is named .jsonl, else as tensors
     #[arg(long, value_name = "FILE", conflicts_with_all = ["out", "resume", "from", "teacher", "print_config"])]
     export: Option<PathBuf>,
     /// Leave out these texts, their near-duplicates, and the books that they come from
@@ -115,9 +115,7 @@ impl Args {
         Ok(Job {
             paths: absolute(&self.paths, saved.map(|job| &job.paths))?,
             exclude: absolute(&self.exclude, saved.map(|job| &job.exclude))?,
-            read: saved
-                .filter(|_| read.field == ReadOptions::default().field)
-                .map_or(read, |job| job.read.clone()),
+            read: saved.filter(|_| read == ReadOptions::default()).map_or(read, |job| job.read.clone()),
             from: self.from.as_deref().map(anchored).or_else(|| saved?.from.clone()),
             teacher: self.teacher.as_deref().map(anchored).or_else(|| saved?.teacher.clone()),
             seed: self.seed.or(saved.map(|job| job.seed)).unwrap_or(0),
@@ -142,6 +140,9 @@ fn advise(error: anyhow::Error) -> anyhow::Error {
     let advice = match error.downcast_ref() {
         Some(Error::Finished(_)) => "choose another --out, or add --overwrite",
         Some(Error::Unfinished(_)) => "add --resume to go on, or --overwrite to start again",
+        Some(Error::Resume { obstacle: Obstacle::Finished, .. }) => {
+            "to train anew, give the text and --overwrite"
+        }
         Some(Error::Resume { obstacle: Obstacle::OtherOptions, .. }) => "give only --out and --resume",
         Some(Error::Resume { obstacle: Obstacle::OtherVersion, .. }) => {
             "finish it with that version, or start again with --overwrite"

@@ -33,7 +33,8 @@ impl Example {
     fn predict(&self, scores: &[Scores], thresholds: &Thresholds, set: MarkSet) -> Vec<Marks> {
         let mut predicted = decode(&self.text, scores, thresholds, set);
         for (predicted, gold) in predicted.iter_mut().zip(&self.gold) {
-            if self.habits.readings[Stop::class(gold.stop)] >> Stop::class(predicted.stop) & 1 == 1 {
+            if gold.stop.zip(predicted.stop).is_some_and(|(written, ours)| self.habits.allows(written, ours))
+            {
                 predicted.stop = gold.stop;
             }
         }

@@ -1,15 +1,18 @@
-//! The cleaned corpus as one file, for a trainer written in another language.
+//! The cleaned corpus as one file: text for people, or tensors for a trainer in another language.
 
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use bytes::Bytes;
 use serde_json::json;
 
 use super::corpus::{Corpus, Entry, Split};
 use super::{Error, tagger};
 use crate::model::checkpoint::Writer;
 use crate::model::{Closing, Info, TrainingRecord};
-use crate::output::write_durably;
-use crate::text::{Marks, Stop, Vocabulary};
+use crate::output::{AtomicFile, write_durably};
+use crate::text::{Marks, QuoteStyle, Stop, Text, Vocabulary};
 
 fn label(marks: Marks) -> u8 {
     Stop::class(marks.stop) as u8
@@ -37,8 +40,39 @@ fn facts(entry: &Entry) -> [u32; 7] {
     ]
 }
 
-/// Writes `corpus` in the layout that docs/corpus.md gives.
+/// Writes `corpus` in one of the layouts that docs/corpus.md gives, by the extension of `path`.
 pub fn export(corpus: &Corpus, path: &Path) -> Result<(), Error> {
+    let is_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
+    let written = if is_text { write_lines(corpus, path) } else { write_durably(path, &tensors(corpus)) };
+    written.map_err(Error::io(path))
+}
+
+fn write_lines(corpus: &Corpus, path: &Path) -> io::Result<()> {
+    let mut file = BufWriter::new(AtomicFile::create(path)?);
+    for Entry { range, book, split, habits, .. } in &corpus.passages {
+        let book = &corpus.books[*book];
+        let text = Text { chars: corpus.chars[range.clone()].to_vec(), ..Text::default() };
+        let meanings = Stop::ALL.map(|written| {
+            let meant = Stop::ALL.into_iter().filter(|&meant| habits.allows(written, meant));
+            (written.glyph(), meant.map(Stop::glyph).collect::<String>())
+        });
+        let loose = meanings.into_iter().filter(|(_, meant)| meant.chars().count() > 1);
+        let line = json!({
+            "book": book.name,
+            "genre": book.genre.name(),
+            "split": split.to_string(),
+            "weight": book.weight,
+            "text": text.render(&corpus.marks[range.clone()], QuoteStyle::Corner),
+            "stands_for": loose.collect::<BTreeMap<_, _>>(),
+            "quotes": habits.quotes,
+            "titles": habits.titles,
+        });
+        writeln!(file, "{line}")?;
+    }
+    file.into_inner()?.commit()
+}
+
+fn tensors(corpus: &Corpus) -> Bytes {
     let mut vocabulary = Vocabulary::default();
     vocabulary.extend(&corpus.chars, tagger::MIN_CHARACTER_COUNT);
     let ids: Vec<u8> = corpus.chars.iter().flat_map(|&c| vocabulary.id(c).to_le_bytes()).collect();
@@ -61,5 +95,5 @@ pub fn export(corpus: &Corpus, path: &Path) -> Result<(), Error> {
         training: vec![TrainingRecord { sources: corpus.sources.clone(), ..TrainingRecord::default() }],
         ..Info::default()
     };
-    write_durably(path, &writer.finish(&info)).map_err(Error::io(path))
+    writer.finish(&info)
 }

@@ -13,7 +13,6 @@ use crate::document::ReadOptions;
 pub struct Job {
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<PathBuf>,
-    #[serde(skip)]
     pub read: ReadOptions,
     /// The model to fine-tune.
     pub from: Option<String>,

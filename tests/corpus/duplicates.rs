@@ -15,7 +15,7 @@ fn of_near_duplicates_the_whole_poem_with_the_richer_marks_is_kept() {
         .with("d/1.json", dump(&[asks.trim()]));
     let loaded = tree.load();
     assert_eq!(loaded.texts(), [POEM, LONG_POEM, asks.trim()]);
-    assert_eq!(loaded.dropped(Reason::Repeated), 4);
+    assert_eq!(loaded.dropped("near-duplicate"), 4);
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_line_from_anywhere_in_a_long_poem_is_a_repeat() {
         .collect();
     let tree =
         Tree::new().with("poem.json", dump(&[&poem.replace('\n', "")])).with("talks.md", quoted.concat());
-    assert_eq!(tree.load().dropped(Reason::Repeated), 20);
+    assert_eq!(tree.load().dropped("near-duplicate"), 20);
 }
 
 #[test]
@@ -48,17 +48,16 @@ fn exclusion_finds_copies_parts_and_quotations() {
             format!("{quoting}\n\n烽火连三月，家书抵万金。\n\n兔不可复得，而身为宋国笑。\n\n{kept}"),
         );
     let gold = Tree::new().with("verse.txt", format!("{POEM}\n{LONG_POEM}\n")).with("prose.txt", FABLE);
-    let loaded = tree.load_with(&Options { exclude: vec![gold.root()], ..Options::default() });
+    let loaded = tree.load_with("", &["--exclude", &gold.path("")]);
     assert_eq!(loaded.texts(), [kept.trim()]);
-    assert_eq!(loaded.dropped(Reason::Excluded), 4);
+    assert_eq!(loaded.dropped("near an excluded text"), 4);
 }
 
 #[test]
 fn an_exclusion_that_would_exclude_nothing_is_an_error() {
     let gold = Tree::new().with("empty.txt", "");
     for path in ["empty.txt", "missing.txt"] {
-        let options = Options { exclude: vec![gold.root().join(path)], ..Options::default() };
-        assert!(corpus::load(&[sample()], &options).err().unwrap().to_string().contains(path));
+        assert!(load(&sample(), "", &["--exclude", &gold.path(path)]).unwrap_err().contains(path));
     }
 }
 
@@ -67,7 +66,30 @@ fn training_prose_may_not_quote_a_held_out_poem() {
     let quoting = format!("{}其诗曰：{POEM}{}", prose(1, 1).trim(), prose(1, 2).trim());
     let tree =
         Tree::new().with("held.json", dump(&[POEM])).with("talks.txt", format!("{quoting}\n{}", prose(3, 3)));
-    let loaded = tree.load_with(&options("hold_out = ['held']\ndevelopment = 0"));
-    assert_eq!(loaded.dropped(Reason::NearHeldOut), 1);
-    assert!(!loaded.texts().contains(&quoting));
+    let loaded = tree.load_with("hold_out = ['held']\ndevelopment = 0", &[]);
+    assert_eq!(loaded.dropped("quotes a held-out text"), 1);
+    assert!(!loaded.texts().contains(&&*quoting));
+}
+
+#[test]
+fn the_book_that_excluded_text_comes_from_goes_whole_and_one_that_quotes_it_stays() {
+    let test = prose(8, 1);
+    let quotation = test.lines().next().unwrap();
+    let tree = Tree::new()
+        .with("source/1.txt", test.clone() + &prose(20, 2))
+        .with("source/2.txt", prose(20, 3))
+        .with("other/1.txt", format!("{quotation}\n\n{}", prose(20, 4)))
+        .with("other/2.txt", prose(20, 5))
+        .with("other/3.txt", prose(20, 6));
+    let gold = Tree::new().with("test.txt", test);
+    let loaded = tree.load_with("", &["--exclude", &gold.path("test.txt")]);
+    assert_eq!((loaded.books(), loaded.passages.len()), (["texts/other"].into(), 60));
+    assert_eq!(loaded.says("as the source of excluded text:"), Some("source"));
+}
+
+#[test]
+fn the_only_book_loses_no_more_than_the_excluded_part() {
+    let tree = Tree::new().with("book.txt", prose(8, 1) + &prose(20, 2));
+    let gold = Tree::new().with("test.txt", prose(8, 1));
+    assert_eq!(tree.load_with("", &["--exclude", &gold.path("test.txt")]).passages.len(), 20);
 }

@@ -1,18 +1,21 @@
-//! `corpus::load` on small trees of files.
+//! What `judou train --export` makes of small trees of files.
 
 mod cleaning;
 mod duplicates;
+mod forms;
 mod habits;
 mod selection;
+mod shelves;
 mod splits;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use judou::text::{QuoteStyle, Text};
-use judou::train::corpus::{self, Corpus, Entry, Options, Reason, Summary};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
+use serde::Deserialize;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -39,42 +42,82 @@ impl Tree {
         self
     }
 
-    fn load_with(&self, options: &Options) -> Loaded {
-        let (corpus, summary) = corpus::load(&[self.root()], options).unwrap();
-        Loaded { corpus, summary }
+    fn path(&self, below: &str) -> String {
+        self.root().join(below).display().to_string()
+    }
+
+    /// `table` is the `[corpus]` table.
+    fn load_with(&self, table: &str, options: &[&str]) -> Loaded {
+        load(&self.root(), table, options).unwrap()
     }
 
     fn load(&self) -> Loaded {
-        self.load_with(&Options::default())
+        self.load_with("", &[])
     }
 }
 
+/// The corpus, or the program's complaint.
+fn load(source: &Path, table: &str, options: &[&str]) -> Result<Loaded, String> {
+    let folder = TempDir::new().unwrap();
+    let (config, export) = (folder.path().join("config.toml"), folder.path().join("corpus.jsonl"));
+    fs::write(&config, format!("[corpus]\n{table}")).unwrap();
+    let mut judou = Command::new(env!("CARGO_BIN_EXE_judou"));
+    judou.current_dir(&folder).arg("train").arg(source).args(options);
+    let output = judou.arg("--config").arg(config).arg("--export").arg(&export).output().unwrap();
+    let summary = String::from_utf8(output.stderr).unwrap();
+    if !output.status.success() {
+        assert_eq!((output.status.code(), summary.lines().count()), (Some(2), 1), "{summary}");
+        return Err(summary);
+    }
+    let lines = fs::read_to_string(export).unwrap();
+    Ok(Loaded { passages: lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect(), summary })
+}
+
+/// A line of the export.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct Entry {
+    book: String,
+    genre: String,
+    split: String,
+    weight: f32,
+    text: String,
+    stands_for: BTreeMap<char, String>,
+    quotes: bool,
+    titles: bool,
+}
+
+#[derive(Debug)]
 struct Loaded {
-    corpus: Corpus,
-    summary: Summary,
+    passages: Vec<Entry>,
+    summary: String,
 }
 
 impl Loaded {
-    fn text(&self, entry: &Entry) -> String {
-        let text = Text { chars: self.corpus.chars[entry.range.clone()].to_vec(), ..Text::default() };
-        text.render(&self.corpus.marks[entry.range.clone()], QuoteStyle::Curly)
+    fn texts(&self) -> Vec<&str> {
+        self.passages.iter().map(|entry| &*entry.text).collect()
     }
 
-    fn texts(&self) -> Vec<String> {
-        self.corpus.passages.iter().map(|entry| self.text(entry)).collect()
+    fn books(&self) -> BTreeSet<&str> {
+        self.passages.iter().map(|entry| &*entry.book).collect()
+    }
+
+    fn count(&self, split: &str) -> usize {
+        self.passages.iter().filter(|entry| entry.split == split).count()
     }
 
     fn find(&self, start: &str) -> &Entry {
-        self.corpus.passages.iter().find(|entry| self.text(entry).starts_with(start)).expect(start)
+        self.passages.iter().find(|entry| entry.text.starts_with(start)).expect(start)
     }
 
-    fn dropped(&self, reason: Reason) -> usize {
-        self.summary.dropped.get(&reason).map_or(0, |amount| amount.passages)
+    /// What follows `label` on its line of the summary.
+    fn says(&self, label: &str) -> Option<&str> {
+        self.summary.lines().find_map(|line| Some(line.split_once(label)?.1.trim()))
     }
-}
 
-fn options(toml: &str) -> Options {
-    toml::from_str(toml).unwrap()
+    fn dropped(&self, reason: &str) -> usize {
+        let amounts = self.says(&format!("dropped  {reason}"));
+        amounts.map_or(0, |amounts| amounts.split(' ').next().unwrap().parse().unwrap())
+    }
 }
 
 fn sample() -> PathBuf {

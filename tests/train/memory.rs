@@ -1,45 +1,22 @@
 //! What a tagger remembers beside its network: break counts, pair embeddings, tune patterns and rhymes.
 
 use std::fs;
-use std::path::Path;
 
-use assert_cmd::assert::OutputAssertExt;
-use judou::model;
-use judou::text::Text;
-use judou::train::LogRow;
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64Mcg;
-use safetensors::SafeTensors;
 use tempfile::tempdir;
 
-use crate::{judou, model_file, tiny_config};
+use crate::*;
 
 /// The gaps of `unseen` that a tiny model of `poems` gets wrong, without and with its memory of verse.
-fn mistakes(poems: impl Iterator<Item = String>, steps: &str, unseen: &[Text]) -> [usize; 2] {
+fn mistakes(poems: impl Iterator<Item = String>, steps: &str, unseen: &str) -> [usize; 2] {
     let folder = tempdir().unwrap();
     let dump = folder.path().join("ci.json");
     let record = |poem| serde_json::json!({"rhythmic": "新調", "paragraphs": [poem]});
     fs::write(&dump, serde_json::to_vec(&poems.map(record).collect::<Vec<_>>()).unwrap()).unwrap();
     ["patterns = false", "patterns = true"].map(|patterns| {
-        let config = tiny_config(folder.path(), &[("patterns = true", patterns)]);
-        let out = folder.path().join(patterns);
-        let options = ["--config", &config, "--steps", steps, "--out"];
-        judou().arg("train").arg(&dump).args(options).arg(&out).assert().success();
-        let model = model::load(out.to_str().unwrap()).unwrap();
-        let wrong = |text: &Text| {
-            let scores = model.score(&[&text.bare()]).unwrap().remove(0);
-            scores
-                .iter()
-                .zip(&text.marks)
-                .filter(|(scores, marks)| (scores.pause() > 0.5) != marks.stop.is_some())
-                .count()
-        };
-        unseen.iter().map(wrong).sum()
+        let (config, out) = (tiny_config(folder.path(), &[patterns]), folder.path().join(patterns));
+        train(&dump, &out, &["--config", &config, "--steps", steps]).success();
+        wrong_pauses(&out, unseen)
     })
-}
-
-fn character(index: u32) -> char {
-    char::from_u32(0x3400 + index).unwrap()
 }
 
 #[test]
@@ -49,8 +26,7 @@ fn tune_patterns_correct_a_network_that_is_unsure() {
         let mut characters = (first..).filter_map(char::from_u32);
         LINES.map(|len| characters.by_ref().take(len).chain(['。']).collect::<String>()).concat()
     };
-    let [without, with] =
-        mistakes((0..40).map(|n| poem(0x5000 + 160 * n)), "12", &[Text::parse(&poem(0x7000))]);
+    let [without, with] = mistakes((0..40).map(|n| poem(0x5000 + 160 * n)), "12", &poem(0x7000));
     assert!(without > 3 && with == 0, "{without} and {with}");
 }
 
@@ -74,7 +50,7 @@ fn rhymes_tell_line_ends_from_the_same_characters_elsewhere() {
         }
         text
     };
-    let unseen: Vec<Text> = (0..20).map(|_| Text::parse(&poem())).collect();
+    let unseen: String = (0..20).map(|_| poem() + "\n").collect();
     let [without, with] = mistakes((0..600).map(|_| poem()), "60", &unseen);
     assert!(2 * with < without, "{without} and {with}");
 }
@@ -90,16 +66,14 @@ fn training_further_on_the_same_text_does_not_show_it_its_own_counts() {
     let lines: Vec<String> = (0..5000).map(|_| "，，。，。".chars().map(&mut clause).collect()).collect();
     let folder = tempdir().unwrap();
     let config = tiny_config(folder.path(), &[]);
-    let last_loss = |name: &str, options: &[&Path]| {
-        let (book, out) = (folder.path().join(format!("{name}.txt")), folder.path().join(name));
-        fs::write(&book, lines.join("\n")).unwrap();
-        let run = ["--config", &config, "--steps", "40", "--out"];
-        judou().arg("train").arg(book).args(options).args(run).arg(&out).assert().success();
-        let mut log = csv::Reader::from_path(out.join("log.csv")).unwrap();
-        log.deserialize::<LogRow>().last().unwrap().unwrap().loss
+    let last_loss = |name: &str, options: &[&str]| {
+        let (book, out) =
+            (write(folder.path(), &format!("{name}.txt"), lines.join("\n")), folder.path().join(name));
+        train(book, &out, &[&["--config", &config, "--steps", "40"], options].concat()).success();
+        losses(&out).pop().unwrap()
     };
     last_loss("first", &[]);
-    let further = last_loss("renamed", &[Path::new("--from"), &folder.path().join("first")]);
+    let further = last_loss("renamed", &["--from", folder.path().join("first").to_str().unwrap()]);
     // Guessing costs about 0.42 a character, and a sight of the counts brings that under 0.3.
     assert!(further > 0.36, "{further}");
 }
@@ -119,26 +93,28 @@ fn pair_embeddings_that_mislead_on_new_text_are_scaled_down() {
     let folder = tempdir().unwrap();
     let (book, config) = (folder.path().join("book.txt"), tiny_config(folder.path(), &[]));
     fs::write(&book, lines.join("\n")).unwrap();
-    let train = |name: &str, steps: &str, options: &[&Path]| {
-        let (out, run) = (folder.path().join(name), ["--config", &config, "--steps", steps, "--out"]);
-        judou().arg("train").arg(&book).args(options).args(run).arg(&out).assert().success();
+    let train = |name: &str, steps: &str, options: &[&str]| {
+        let out = folder.path().join(name);
+        train(&book, &out, &[&["--config", &config, "--steps", steps], options].concat()).success();
         fs::read(model_file(&out)).unwrap()
     };
-    let units = |file: &[u8]| {
+    let place = |file: &[u8], tensor: &str| {
         let (header, index) = SafeTensors::read_metadata(file).unwrap();
-        let (start, end) = index.info("pairs.unit").unwrap().data_offsets;
+        let (start, end) = index.info(tensor).unwrap().data_offsets;
         8 + header + start..8 + header + end
     };
-    let size = |file: &[u8]| {
-        file[units(file)].as_chunks().0.iter().map(|&unit| f32::from_le_bytes(unit)).sum::<f32>()
-    };
-
-    let (mut file, blown) = (train("first", "80", &[]), folder.path().join("blown.safetensors"));
-    let range = units(&file);
-    for unit in file[range].as_chunks_mut().0 {
+    let mut file = train("first", "80", &[]);
+    let (units, checksum) = (place(&file, "pairs.unit"), place(&file, "checksum"));
+    for unit in file[units].as_chunks_mut().0 {
         *unit = (BLOWN_UP * f32::from_le_bytes(*unit)).to_le_bytes();
     }
-    fs::write(&blown, &file).unwrap();
-    let refitted = train("refitted", "0", &[Path::new("--from"), &blown]);
-    assert!(size(&refitted) < size(&file) / 2.0, "{} and {}", size(&file), size(&refitted));
+    let crc = crc32fast::hash(&[&file[..checksum.start], &file[checksum.end..]].concat());
+    file[checksum].copy_from_slice(&crc.to_le_bytes());
+    let refitted = train("refitted", "0", &["--from", &write(folder.path(), "blown.safetensors", &file)]);
+    assert!(
+        pair_size(&refitted) < pair_size(&file) / 2.0,
+        "{} and {}",
+        pair_size(&file),
+        pair_size(&refitted)
+    );
 }

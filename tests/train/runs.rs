@@ -1,41 +1,44 @@
+//! Whole runs from scratch, and their configuration.
+
 use std::fs;
-use std::process::Stdio;
+use std::path::Path;
 
 use assert_cmd::assert::OutputAssertExt;
-use judou::model::checkpoint::Checkpoint;
-use judou::model::{self, Info};
-use judou::text::Text;
-use judou::train::{Config, PRESETS};
 use tempfile::tempdir;
 
-use crate::{assert_refused, judou, model_file, tiny_config, train, train_command};
-
-fn info(out: &std::path::Path) -> Info {
-    Checkpoint::open(&model_file(out)).unwrap().info
-}
-
-fn model_bytes(options: &[&str]) -> Vec<u8> {
-    let out = tempdir().unwrap();
-    train(out.path(), options).success();
-    fs::read(model_file(out.path())).unwrap()
-}
+use crate::*;
 
 #[test]
 fn a_run_learns_and_leaves_a_model_a_log_and_a_curve() {
     let folder = tempdir().unwrap();
-    let config = tiny_config(folder.path(), &[("checkpoint_seconds = 20.0", "checkpoint_seconds = 0.0")]);
-    let out = folder.path().join("run");
-    train(&out, &["--config", &config, "--steps", "40"]).success().stdout("");
+    let config = tiny_config(folder.path(), &["checkpoint_seconds = 0.0"]);
+    let (book, out) = (write(folder.path(), "book.txt", language('也', 300, 1)), folder.path().join("run"));
+    train(book, &out, &["--config", &config, "--steps", "60"]).success().stdout("");
 
-    let mut log = csv::Reader::from_path(out.join("log.csv")).unwrap();
-    let rows: Vec<judou::train::LogRow> = log.deserialize().map(Result::unwrap).collect();
-    assert_eq!(rows.len(), 40);
-    assert!(rows[39].loss < rows[0].loss / 4.0, "{rows:?}");
+    let losses = losses(&out);
+    assert!(losses.len() == 60 && losses[59] < losses[0] / 10.0, "{losses:?}");
     assert!(fs::read_to_string(out.join("curve.svg")).unwrap().starts_with("<svg"));
-    assert_eq!(info(&out).training[0].sources[0].name, "sample");
-    let tagged =
-        judou().args(["tag", "--text", "白日依山盡黃河入海流", "--model"]).arg(&out).output().unwrap();
-    assert_eq!(Text::parse(String::from_utf8(tagged.stdout).unwrap().trim()).len(), 10);
+    assert_eq!(info(&out)["training"][0]["sources"][0]["name"], "book.txt");
+    let unseen = language('也', 10, 2);
+    assert_eq!(tagged(&out, &unseen), unseen);
+}
+
+#[test]
+fn a_model_writes_no_mark_that_it_was_not_taught() {
+    let prose = "子曰學而時習之不亦說乎有朋自遠方來不亦樂乎論語者孔子應答弟子時人之語也";
+    for steps in ["1", "100"] {
+        let out = tempdir().unwrap();
+        let poems = write(out.path(), "book.txt", language('也', 100, 1));
+        train(poems, out.path(), &["--preset", "tiny", "--steps", steps]).success();
+        assert_eq!(info(out.path())["marks"], "，。");
+        assert_eq!(tagged(out.path(), prose).replace(['，', '。'], ""), prose);
+    }
+}
+
+fn model_bytes(options: &[&str]) -> Vec<u8> {
+    let out = tempdir().unwrap();
+    train(SAMPLE, out.path(), options).success();
+    fs::read(model_file(out.path())).unwrap()
 }
 
 #[test]
@@ -48,58 +51,20 @@ fn one_seed_and_step_count_give_one_model() {
 #[test]
 fn a_timed_run_equals_one_of_the_step_count_that_it_records() {
     let out = tempdir().unwrap();
-    train(out.path(), &["--preset", "tiny", "--minutes", "0.01"]).success();
-    let steps = info(out.path()).training[0].steps.to_string();
+    train(SAMPLE, out.path(), &["--preset", "tiny", "--minutes", "0.01"]).success();
+    let steps = info(out.path())["training"][0]["steps"].to_string();
     assert!(
         fs::read(model_file(out.path())).unwrap() == model_bytes(&["--preset", "tiny", "--steps", &steps])
     );
 }
 
 #[test]
-fn a_killed_run_resumes_to_the_same_model() {
-    let folder = tempdir().unwrap();
-    let changes =
-        [("checkpoint_seconds = 20.0", "checkpoint_seconds = 0.0"), ("\ndropout = 0.0", "\ndropout = 0.1")];
-    let options = ["--config", &tiny_config(folder.path(), &changes), "--steps", "80"];
-    let out = folder.path().join("run");
-    let mut child = train_command(&out, &options).stderr(Stdio::null()).spawn().unwrap();
-    while !out.join("log.csv").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-
-    assert_refused(train(&out, &options), "--resume");
-    assert_refused(train(&out, &["--resume", "--seed", "9"]), "other options");
-    judou().args(["train", "--resume", "--threads", "1", "--out"]).arg(&out).assert().success();
-    assert!(fs::read(model_file(&out)).unwrap() == model_bytes(&options));
-    assert_eq!(fs::read_to_string(out.join("log.csv")).unwrap().lines().count(), 81);
-}
-
-#[test]
-fn a_finished_model_is_replaced_only_when_asked() {
-    let out = tempdir().unwrap();
-    train(out.path(), &["--preset", "tiny", "--steps", "2"]).success();
-    assert_refused(train(out.path(), &["--preset", "tiny", "--steps", "3"]), "--overwrite");
-    assert_refused(train(out.path(), &["--resume"]), "finished");
-    assert_eq!(info(out.path()).training[0].steps, 2);
-    train(out.path(), &["--preset", "tiny", "--steps", "3", "--overwrite"]).success();
-    assert_eq!(info(out.path()).training[0].steps, 3);
-}
-
-#[test]
 fn every_weight_tensor_is_moved_by_its_gradient() {
     let folder = tempdir().unwrap();
-    for kernels in ["\"fast\"", "\"composed\""] {
-        let changes = [
-            ("\"fast\"", kernels),
-            ("decoder_layers = 0", "decoder_layers = 1"),
-            ("weight_decay = 0.02", "weight_decay = 0.0"),
-        ];
-        let config = tiny_config(folder.path(), &changes);
+    for kernels in ["kernels = 'fast'", "kernels = 'composed'"] {
+        let config = tiny_config(folder.path(), &[kernels, "decoder_layers = 1", "weight_decay = 0.0"]);
         let [early, late] = ["2", "6"].map(|steps| model_bytes(&["--config", &config, "--steps", steps]));
-        let [early, late] =
-            [&early, &late].map(|bytes| safetensors::SafeTensors::deserialize(bytes).unwrap());
+        let [early, late] = [&early, &late].map(|bytes| SafeTensors::deserialize(bytes).unwrap());
         let learnt: Vec<_> = early
             .iter()
             .filter(|(name, tensor)| {
@@ -114,64 +79,56 @@ fn every_weight_tensor_is_moved_by_its_gradient() {
 }
 
 #[test]
-fn fine_tuning_keeps_the_history_and_learns_new_characters() {
-    let folder = tempdir().unwrap();
-    let (base, tuned, book) =
-        (folder.path().join("base"), folder.path().join("tuned"), folder.path().join("book.txt"));
-    train(&base, &["--preset", "tiny", "--steps", "5"]).success();
-    let lines = [
-        "關關雎鳩，在河之洲。窈窕淑女，君子好逑。",
-        "參差荇菜，左右流之。窈窕淑女，寤寐求之。",
-        "參差荇菜，左右采之。窈窕淑女，琴瑟友之。",
-    ];
-    fs::write(&book, lines.join("\n")).unwrap();
-    judou().arg("train").arg(&book).arg("--from").arg(&base).arg("--out").arg(&tuned).assert().success();
-
-    let id = |out, c| {
-        model::open_checkpoint(std::path::Path::to_str(out).unwrap()).unwrap().vocabulary().unwrap().id(c)
-    };
-    assert_eq!(id(&base, '窈'), judou::text::Vocabulary::UNSEEN);
-    assert_ne!(id(&tuned, '窈'), judou::text::Vocabulary::UNSEEN);
-    assert_eq!(id(&tuned, '之'), id(&base, '之'));
-    assert_eq!((info(&tuned).training.len(), info(&tuned).config), (2, info(&base).config));
-}
-
-#[test]
 fn a_run_can_record_what_rounding_to_int8_costs() {
     let folder = tempdir().unwrap();
-    let config = tiny_config(folder.path(), &[("score_f32 = false", "score_f32 = true")]);
-    let out = folder.path().join("run");
-    train(&out, &["--config", &config, "--steps", "60"]).success();
-    let scores = info(&out).scores;
-    let breaks: Vec<_> = scores
-        .keys()
-        .filter_map(|name| name.strip_prefix("unrounded "))
-        .filter(|name| name.ends_with("break"))
-        .collect();
-    assert!(breaks.iter().any(|&name| scores[name] > 50.0), "{scores:?}");
-    assert!(
-        breaks.iter().all(|&name| (scores[name] - scores[&format!("unrounded {name}")]).abs() < 5.0),
-        "{scores:?}"
-    );
+    let config = tiny_config(folder.path(), &["score_f32 = true"]);
+    let book = write(folder.path(), "book.txt", language('也', 1000, 1));
+    train(book, folder.path(), &["--config", &config, "--steps", "30"]).success();
+    let scores = &info(folder.path())["scores"];
+    let [rounded, exact] =
+        ["prose break", "unrounded prose break"].map(|name| scores[name].as_f64().unwrap());
+    assert!(exact > 90.0 && (rounded - exact).abs() < 1.0, "{scores}");
 }
 
 #[test]
 fn a_bad_configuration_or_corpus_is_named() {
     let folder = tempdir().unwrap();
     let out = folder.path().join("run");
-    let with = |from, to| train(&out, &["--config", &tiny_config(folder.path(), &[(from, to)])]);
-    assert_refused(with("lanes =", "lames ="), "lames");
-    assert_refused(with("hidden = 32", "hidden = 0"), "hidden must be");
-    assert_refused(with("window = 64", "window = 0"), "window must be");
-    let bare = folder.path().join("bare.txt");
-    fs::write(&bare, "床前明月光疑是地上霜舉頭望明月低頭思故鄉").unwrap();
-    assert_refused(judou().arg("train").arg(&bare).arg("--out").arg(&out).assert(), "punctuated");
+    let with = |toml| train(SAMPLE, &out, &["--config", &write(folder.path(), "bad.toml", toml)]);
+    assert_refused(with("[train]\nlames = 3"), "bad.toml:2: unknown field `lames`");
+    assert_refused(with("[model]\nkind = 'tagger'\nhidden = 0"), "hidden must be");
+    assert_refused(with("[train]\nwindow = 0"), "window must be");
+    assert_refused(with("[corpus.weights]\nsample = 0"), "weight of 0");
+    let bare = write(folder.path(), "bare.txt", "床前明月光疑是地上霜舉頭望明月低頭思故鄉");
+    assert_refused(train(bare, &out, &[]), "punctuated");
+    assert!(!out.exists());
 }
 
 #[test]
 fn every_preset_reads_back_from_its_printed_form() {
-    for (name, _) in PRESETS {
-        let printed = Config::preset(name).unwrap().to_toml();
-        assert_eq!(Config::parse(name, &printed).unwrap().to_toml(), printed);
+    let folder = tempdir().unwrap();
+    let print = |options: [&str; 2]| {
+        judou().args(["train", "--print-config"]).args(options).assert().success().get_output().stdout.clone()
+    };
+    for preset in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/train/presets")).unwrap() {
+        let printed = print(["--preset", preset.unwrap().path().file_stem().unwrap().to_str().unwrap()]);
+        assert_eq!(print(["--config", &write(folder.path(), "printed.toml", &printed)]), printed);
     }
+}
+
+#[test]
+fn a_configuration_printed_by_the_first_release_still_trains() {
+    let out = tempdir().unwrap();
+    train(SAMPLE, out.path(), &["--config", "tests/train/first-release.toml", "--steps", "2"]).success();
+    assert_eq!(info(out.path())["config"]["hidden"], 32);
+}
+
+#[test]
+fn a_run_goes_on_when_nobody_reads_its_messages() {
+    let out = tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = train_command(SAMPLE, out.path(), &["--preset", "tiny", "--steps", "3"]);
+    assert!(command.stderr(writer).status().unwrap().success());
+    assert_eq!(info(out.path())["training"][0]["steps"], 3);
 }

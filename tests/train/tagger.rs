@@ -15,7 +15,7 @@ proptest! {
 
     #[test]
     fn scores_do_not_depend_on_the_batch(spans in prop::collection::vec((0..90usize, prop_oneof![4 => 0..60usize, 1 => 600..900usize]), 1..30)) {
-        let model = judou::model::builtin().unwrap();
+        let model = judou::model::load("fast").unwrap();
         let texts: Vec<Text> = spans.iter().map(|&(start, len)| prose(start, len)).collect();
         let together = model.score(&texts.iter().collect::<Vec<_>>()).unwrap();
         for (text, scores) in texts.iter().zip(together).take(4) {
@@ -28,15 +28,16 @@ proptest! {
 #[test]
 fn a_long_text_has_no_seams() {
     let period = PROSE.chars().count();
-    let scores = judou::model::builtin().unwrap().score(&[&prose(0, 30 * period)]).unwrap().remove(0);
+    let scores = judou::model::load("fast").unwrap().score(&[&prose(0, 30 * period)]).unwrap().remove(0);
     let inner = &scores[2 * period..28 * period];
     let changes = inner.iter().zip(&inner[period..]).map(|(a, b)| (a.pause() - b.pause()).abs());
-    assert!(changes.fold(0.0, f32::max) < 0.3);
+    let largest = changes.fold(0.0, f32::max);
+    assert!(largest < 0.0, "{largest}");
 }
 
 #[test]
 fn scripts_and_woodblock_glyphs_score_alike() {
     let texts = ["遠客為誰來", "远客为谁来", "逺客爲誰來"].map(Text::parse);
-    let scores = judou::model::builtin().unwrap().score(&texts.each_ref()).unwrap();
+    let scores = judou::model::load("fast").unwrap().score(&texts.each_ref()).unwrap();
     assert!(scores[0] == scores[1] && scores[1] == scores[2]);
 }

@@ -1,20 +1,18 @@
 //! From a document's passages to candidates, less what editors put among the words.
 
-use std::iter::repeat_n;
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::sample::Sample;
 use super::summary::Reason;
-use crate::document::{Document, Form, Passage};
+use crate::document::{Document, Passage};
 use crate::text::{Gap, Stop, Text, UNKNOWN};
 
 /// The one-character names of roles in plays.
 const ROLES: &str = "生旦净淨末丑外贴貼众眾合老杂雜唱白";
 /// The most characters in a bracketed label.
 const LONGEST_LABEL: usize = 24;
+/// The bytes after a passage that are searched for a dash or an ellipsis.
+const LONGEST_ENDING: usize = 32;
 
 /// A passage whose genre and worth are not yet known.
 pub struct Candidate {
@@ -28,22 +26,8 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// A candidate for each passage, and an empty one for each record that has no Chinese text.
-    pub fn all(document: &Document, file: usize, keep_glyphs: bool) -> Vec<Self> {
-        static TEXT_FIELD: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#""(?:paragraphs|para|content)"\s*:\s*\[\s*["\]]"#).expect("the pattern is valid")
-        });
-        let records =
-            if document.form() == Form::Json { TEXT_FIELD.find_iter(document.source()).count() } else { 0 };
-        let with_text = document.passages().iter().filter(|passage| !passage.is_note).count();
-        let blank = Passage::default();
-        let passages = document.passages().iter().chain(repeat_n(&blank, records.saturating_sub(with_text)));
-        passages.map(|passage| Self::new(document, passage, file, keep_glyphs)).collect()
-    }
-
-    fn new(document: &Document, passage: &Passage, file: usize, keep_glyphs: bool) -> Self {
-        let (source, whole) = (document.source(), &passage.text);
-        let is_record = matches!(document.form(), Form::Json | Form::Jsonl | Form::Csv | Form::Tsv);
+    pub fn new(document: &Document, passage: &Passage, file: usize, keep_glyphs: bool) -> Self {
+        let (whole, is_record) = (&passage.text, document.form().has_records());
         let mut fault = (is_record && passage.unbalanced).then_some(Reason::HalfPunctuated);
         let (mut text, mut line_ends) = (Text::default(), Vec::new());
         let mut element_ends = passage.element_ends.iter().peekable();
@@ -53,15 +37,15 @@ impl Candidate {
             if span.len() > whole.chars[at].len_utf8()
                 && text.marks.last().is_none_or(|last| last.stop.is_some())
             {
-                label_end = label_end.max(span.start + label_length(&source[span.start..]));
+                label_end = label_end.max(at + label_length(document, &passage.spans[at..]));
             }
-            if span.start < label_end || (whole.chars[at] == UNKNOWN && is_number(&source[span.clone()])) {
+            if at < label_end || (whole.chars[at] == UNKNOWN && is_number(&document.spelling(span))) {
                 if let Some(last) = text.marks.last_mut() {
                     marks.after().for_each(|mark| last.add(mark));
                 }
             } else {
                 if marks.stop.is_none() && whole.gaps[at] != Gap::Free {
-                    let after = gap_after(source, span, passage.spans.get(at + 1));
+                    let after = gap_after(document, &passage.spans[at..]);
                     if after.contains(['…', '—', '─', '―']) {
                         marks.stop = Some(if at + 1 == whole.len() { Stop::Period } else { Stop::Comma });
                     } else if whole.gaps[at] == Gap::Pause && !after.trim_matches(' ').is_empty() {
@@ -101,10 +85,16 @@ impl Candidate {
     }
 }
 
-/// The source between a character and the next, or the end of its line.
-fn gap_after<'a>(source: &'a str, span: &Range<usize>, next: Option<&Range<usize>>) -> &'a str {
-    let rest = &source[span.end..next.map_or(source.len(), |next| next.start.max(span.end))];
-    if next.is_some() { rest } else { rest.lines().next().unwrap_or_default() }
+/// What a reader sees between the first of `spans` and the next, or else up to the end of its line.
+fn gap_after(document: &Document, spans: &[Range<usize>]) -> String {
+    let start = spans[0].end;
+    match spans.get(1) {
+        Some(next) => document.shown(start..next.start.max(start)),
+        None => {
+            let rest = document.shown(start..document.source().ceil_char_boundary(start + LONGEST_ENDING));
+            rest.lines().next().unwrap_or_default().into()
+        }
+    }
 }
 
 /// Classical text has no digits, so these number a paragraph or a footnote.
@@ -112,16 +102,16 @@ fn is_number(unit: &str) -> bool {
     unit.chars().any(|c| c.is_numeric()) && !unit.chars().any(|c| c.is_alphabetic())
 }
 
-/// The bytes of a stage direction or tune name, such as 〔旦笑介〕, at the start of `rest`.
-fn label_length(rest: &str) -> usize {
-    let Some(inside) = rest.strip_prefix(['〔', '［']) else { return 0 };
-    let closer =
-        inside.char_indices().take(LONGEST_LABEL).enumerate().find(|(_, (_, c))| matches!(c, '〕' | '］'));
-    match closer {
+/// How many of `spans`, from the first, are a stage direction or a tune's name, such as 〔旦笑介〕.
+fn label_length(document: &Document, spans: &[Range<usize>]) -> usize {
+    let first = document.shown(spans[0].clone());
+    let Some(inside) = first.strip_prefix(['〔', '［']) else { return 0 };
+    let closes = |at: &usize| {
+        (document.shown(spans[*at].clone()) + &gap_after(document, &spans[*at..])).contains(['〕', '］'])
+    };
+    match (0..spans.len().min(LONGEST_LABEL)).find(closes) {
         // Any other single character is one that the editor supplied.
-        Some((count, (end, _))) if count > 1 || inside.starts_with(|c| ROLES.contains(c)) => {
-            '〔'.len_utf8() + end
-        }
+        Some(last) if last > 0 || inside.starts_with(|c| ROLES.contains(c)) => last + 1,
         _ => 0,
     }
 }

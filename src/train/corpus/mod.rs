@@ -23,7 +23,7 @@ use std::path::PathBuf;
 
 pub use options::{Options, Unit};
 use rayon::prelude::*;
-pub use summary::{Amount, Reason, Summary};
+pub use summary::{Reason, Summary};
 
 use self::files::File;
 use self::overlap::Index;

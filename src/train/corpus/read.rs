@@ -33,7 +33,7 @@ pub fn candidates(
     fold: bool,
 ) -> Result<Vec<Candidate>, document::Error> {
     let document = Document::open(path, read)?;
-    Ok(Candidate::all(&document, index, !fold))
+    Ok(document.passages().iter().map(|passage| Candidate::new(&document, passage, index, !fold)).collect())
 }
 
 /// Reads `files`, in which each book's are together, and notes each one's genre.

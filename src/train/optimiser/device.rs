@@ -117,12 +117,11 @@ impl Step {
         gradient: &Tensor,
         shape: &LayerShape,
     ) -> Result<Tensor> {
-        let muon_mean = blend(&moments.mean, gradient, muon::MOMENTUM)?;
-        let ahead = blend(&muon_mean, gradient, muon::MOMENTUM)?;
         let adam = self.adam_update(moments, gradient)?;
+        let ahead = blend(&moments.mean, gradient, MOMENTUM)?;
         // Candle multiplies bf16 on a GPU only.
         let half = if gradient.device().is_cpu() { DType::F16 } else { DType::BF16 };
-        let (gate, mut updates, mut means) = (muon::gate_width(shape), Vec::new(), Vec::new());
+        let (gate, mut updates) = (muon::gate_width(shape), Vec::new());
         for (first, rows) in shape.maps() {
             if rows > 0 {
                 let gates = ahead.narrow(0, first, rows)?.reshape((rows, (), gate))?.transpose(0, 1)?;
@@ -132,12 +131,9 @@ impl Step {
                 )?;
                 let matrix = gates.transpose(0, 1)?.reshape((rows, ()))?;
                 updates.push(times(&matrix, self.rate * muon::adam_like_size(rows, gate))?);
-                means.push(muon_mean.narrow(0, first, rows)?);
             }
             updates.push(adam.narrow(0, first + rows, 1)?);
-            means.push(moments.mean.narrow(0, first + rows, 1)?);
         }
-        moments.mean = Tensor::cat(&means, 0)?;
         Tensor::cat(&updates, 0)
     }
 }

@@ -99,9 +99,9 @@ impl Step {
                 let each = span.mean[part.clone()].iter_mut().zip(&span.gradient[part]);
                 for (update, (mean, gradient)) in update.iter_mut().zip(each) {
                     let gradient = gradient * self.scale + GRADIENT_OFFSET;
-                    *mean += (1.0 - muon::MOMENTUM) * (gradient - *mean);
+                    *mean += (1.0 - MOMENTUM) * (gradient - *mean);
                     // Nesterov's look ahead.
-                    *update = gradient + muon::MOMENTUM * (*mean - gradient);
+                    *update = gradient + MOMENTUM * (*mean - gradient);
                 }
             }
             muon::orthogonalise(&mut update, self.fast);

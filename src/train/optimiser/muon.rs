@@ -6,7 +6,6 @@ use candle_core::{D, DType, Result, Tensor};
 use crate::kernel::{LayerShape, Rows, math};
 use crate::train::graph::{Matrix, Prepared};
 
-pub const MOMENTUM: f32 = 0.95;
 /// A round of Newton and Schulz's iteration maps each singular value s to as + bs³ + cs⁵.
 const POLYNOMIAL: [f32; 3] = [3.4445, -4.775, 2.0315];
 /// These bring every singular value above a fiftieth of the largest to between 0.7 and 1.2.
