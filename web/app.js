@@ -3,6 +3,7 @@
 import { connect } from "./backend.js";
 import { Refusal } from "./refusal.js";
 import { Session } from "./session.js";
+import { recall, remember } from "./store/preferences.js";
 import { getEvents, getText, putText } from "./store/shelf.js";
 import { Desk } from "./ui/desk.js";
 import { byId } from "./ui/dom.js";
@@ -69,8 +70,8 @@ export class App {
   /** @param {News} news from another tab */
   async hear({ text: id, event, isRemoved }) {
     const own = this.desk?.session.text;
+    if (event || (own && id !== own.id)) return undefined;
     if (!own) return listShelf(this);
-    if (id !== own.id || event) return undefined;
     if (isRemoved)
       return notify("removed", say("removed"), { kind: "error", action: [say("storeAgain"), () => this.#store()] });
     dismiss("removed");
@@ -147,15 +148,23 @@ export class App {
    * Says what the user should know of a text that has just opened.
    * @param {Session} session
    */
-  async #remark({ book, file, text }) {
+  async #remark({ book, file, text, engine, history }) {
     const remark = (/** @type {string} */ words, /** @type {[string, () => unknown]} */ action) =>
       notify("text", words, { kind: "lasting", action });
+    const wasWorkedOn = history.done.length > 0;
     if (book.unplacedSteps) remark(say("unplaced", book.unplacedSteps), [say("options"), () => this.changeOptions()]);
     else if (file.circles && !text.options.existing) {
       remark(say("circles"), [say("remark"), () => this.changeOptions({ existing: "pauses" })]);
     }
     const { model, models } = await this.backend();
     byId("useBest").hidden = !(model === "fast" && models[0] === "fast");
+
+    // A model that the user has just chosen is no news.
+    const [now, last] = [{ model, fingerprint: await engine.fingerprint() }, recall(`model:${text.id}`, { model, fingerprint: "" })];
+    remember(`model:${text.id}`, now);
+    if (wasWorkedOn && last.model === model && last.fingerprint !== now.fingerprint) {
+      notify("model", say("otherModel"), { kind: "lasting" });
+    }
   }
 }
 

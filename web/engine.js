@@ -46,6 +46,11 @@ export class Engine {
     return this.#withFile("save", request);
   }
 
+  /** @returns {Promise<string>} a name that changes with the model, and with the program's version */
+  async fingerprint() {
+    return parse(await this.#backend.call("fingerprint", new Uint8Array()));
+  }
+
   /** @returns {Promise<Record<string, string>>} */
   async fold() {
     return parse(await this.#backend.call("fold", new Uint8Array()));

@@ -62,6 +62,7 @@ wireHeader();
 wireOptions();
 wireStart(app);
 watch((news) => app.hear(news).catch(fail));
+document.addEventListener("visibilitychange", () => app.desk ?? listShelf(app).catch(fail));
 on(window, "hashchange", () => app.followAddress());
 app.followAddress().catch(fail);
 goHome().catch(fail);

@@ -53,6 +53,11 @@ impl Form {
         FORMS.iter().find(|form| form.2.contains(&extension.as_str())).map(|form| form.0)
     }
 
+    /// Its usual extension.
+    pub(crate) fn extension(self) -> &'static str {
+        FORMS.iter().find(|form| form.0 == self).and_then(|form| form.2.first()).unwrap_or(&"txt")
+    }
+
     /// Whether a file of this form is a zip, and so is not text.
     pub fn is_container(self) -> bool {
         matches!(self, Self::Docx | Self::Epub)

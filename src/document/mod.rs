@@ -24,6 +24,7 @@ mod options;
 mod passage;
 mod position;
 mod reader;
+mod retype;
 mod scan;
 mod sections;
 mod style;

@@ -38,11 +38,11 @@ test("a heading can be mended and marked", async (page) => {
   assert.equal((await download(page)).text, `# 登《鸛雀樓》詩\n\n${POEM}\n`);
 });
 
-test("what is typed into markup is escaped, and stays inside its element", async (page) => {
+test("what is typed is never markup, and stays inside its element", async (page) => {
   await openFile(page, "a.xml", "<text><p>天將雨。<persName>權軫</persName>收書入室。</p></text>");
   await at(page, "軫", "e", "Backspace");
   await compose(page, "lt", "<&");
-  assert.match((await download(page)).text, /<persName>權&lt;&amp;<\/persName>/u);
+  assert.match((await download(page)).text, /<persName>權＜＆<\/persName>/u);
 });
 
 test("any edits come back from the file as they are shown, and can all be undone", async (page) => {

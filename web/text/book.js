@@ -111,7 +111,8 @@ export class Book {
       for (const operation of operations) this.#apply(operation, applied);
       this.#applied.push(applied);
     }
-    return this.#announce([...undone, ...this.#applied.slice(shared)])[0];
+    const changed = [...undone, ...this.#applied.slice(shared)];
+    return changed.length ? this.#announce(changed)[0] : undefined;
   }
 
   /** @param {Applied[]} steps */

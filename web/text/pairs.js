@@ -9,6 +9,8 @@ import { endsSentence, isCurly, isInner, isTitle, mirror, opens, quoteLike, stop
 /** How many characters away a partner is sought. */
 const LONGEST_TITLE = 12;
 const LONGEST_QUOTATION = 400;
+/** And how far away a mark that is there already may be. */
+const FARTHEST = 6000;
 /** A place for a partner loses this much of its merit with each character between. */
 const FADING = 0.99;
 
@@ -85,7 +87,7 @@ function setPair(pen, gap, typed) {
  */
 function lookOut(pen, gap, typed) {
   const direction = opens(typed) ? 1 : -1;
-  const gaps = gap.beyond(direction);
+  const gaps = gap.beyond(direction, FARTHEST);
   const marksIn = (/** @type {Gap} */ at) => (direction > 0 ? pen.pairsAt(at) : pen.pairsAt(at).toReversed());
   const isAnswer = (/** @type {Paired} */ mark) => faces(mirror(mark.glyph), typed);
   const unsure = gaps.flatMap(marksIn).find((mark) => isAnswer(mark) && mark.partner && isGuess(mark.partner));

@@ -40,7 +40,8 @@ export const canDelete = (cell) => Boolean(cell?.isCharacter || cell?.isNew || c
  * @returns {Caret} the place after it
  */
 export function type(pen, { gap, late }, text) {
-  const signs = [...new Intl.Segmenter().segment(text.replace(/\s*[\r\n]\s*/g, "\n"))].map(({ segment }) => segment);
+  const safe = text.replace(/\s*[\r\n]\s*/g, "\n").replace(/[!-/:-@[-`{-~]/g, widen);
+  const signs = [...new Intl.Segmenter().segment(safe)].map(({ segment }) => segment);
   /** @type {string[]} */ let marks = [];
   for (const [index, sign] of signs.entries()) {
     if (sign.length === 1 && isMark(sign)) marks.push(sign);
@@ -104,3 +105,9 @@ export function erase(pen, cell) {
   if (marks !== gap.marks) pen.pair(gap, marks);
   return { gap, late: keep === "before" && (Boolean(left) || !marks) };
 }
+
+/**
+ * The full-width form of an ASCII sign, which no file takes for markup.
+ * @param {string} sign
+ */
+const widen = (sign) => (sign === "." ? "。" : String.fromCharCode(sign.charCodeAt(0) + 0xfee0));

@@ -46,7 +46,7 @@ export class Desk {
     this.#closing.abort();
     this.session.close();
     this.#editor.leaf.close();
-    dismiss("hint", "text");
+    dismiss("hint", "text", "model");
   }
 
   /** Brings all but the text up to date. */

@@ -1,7 +1,7 @@
 // The cursor, and what each key and button does at it.
 
 import { recall, remember } from "../store/preferences.js";
-import { gapsFrom } from "../text/cells.js";
+import { cellsFrom, gapsFrom } from "../text/cells.js";
 import { canTurn, clear, release, setStop, takeSuggestion, turn } from "../text/decisions.js";
 import { isStop } from "../text/marks.js";
 import { togglePair } from "../text/pairs.js";
@@ -208,10 +208,9 @@ export class Editor {
   erase(direction = -1) {
     this.#decide((pen, gap, late) => {
       if (gap.marks && late === direction < 0) return clear(pen, gap);
-      const [beside] = gapsFrom(gap, direction);
       // At the end of a note or a run of signs, the cell beside the caret belongs to another flow.
-      const cell = direction < 0 ? (gap.left ?? beside?.left) : (gap.right ?? beside?.right);
-      if (!cell || !canDelete(cell)) return notify("hint", say("cannotJoin"));
+      const [cell] = cellsFrom(direction < 0 ? (gap.left ?? gap.right?.previous) : (gap.right ?? gap.left?.next), direction);
+      if (!canDelete(cell)) return notify("hint", say("cannotErase"));
       const caret = erase(pen, cell);
       const [near] = caret.gap.isOpen ? [caret.gap] : gapsFrom(cell.previous?.after ?? gap, 1);
       return near && { ...caret, gap: near };

@@ -43,6 +43,9 @@ export const ACTION_KEYS = {
   ],
 };
 
+/** How many screens each scrolls. The focus is in the field, so the browser would not. */
+const SCROLL_KEYS = new Map(Object.entries({ PageDown: 0.9, PageUp: -0.9, End: 1e6, Home: -1e6 }));
+
 const field = () => byId("typing", HTMLTextAreaElement);
 
 /** Gives the keys to the text. */
@@ -113,6 +116,8 @@ function commandFor(editor, key) {
   const [action] =
     ACTION_KEYS[editor.isEditing ? "editing" : "marking"].find(([, ...keys]) => keys.includes(key)) ?? [];
   if (action) return () => editor.run(action);
+  const screens = SCROLL_KEYS.get(key);
+  if (screens) return () => editor.leaf.scroll(screens);
   const mark = editor.isEditing ? undefined : markFor(key);
   return mark ? () => editor.setMark(mark) : undefined;
 }
@@ -133,7 +138,7 @@ function markFor(sign) {
  * @param {string} text
  */
 async function take(editor, text) {
-  if (editor.isEditing) return editor.type(/^[,.;:?!]$/.test(text) ? `${markFor(text)}` : text);
+  if (editor.isEditing) return editor.type(text);
   // Some input methods type both halves of a pair at once.
   const signs = text.length === 2 && isPaired(text[0]) && text[1] === mirror(text[0]) ? [text[0]] : [...text];
   const isCommand = (/** @type {string} */ sign) => (signs.length === 1 || isMark(sign)) && commandFor(editor, sign);

@@ -63,6 +63,12 @@ export class Leaf {
     return document.body.classList.contains("vertical");
   }
 
+  /** @param {number} screens how many on, or back */
+  scroll(screens) {
+    const { clientWidth, clientHeight } = this.#node;
+    this.#node.scrollBy(this.isVertical ? -screens * clientWidth : 0, this.isVertical ? 0 : screens * clientHeight);
+  }
+
   /** Brings what is drawn up to date. */
   refresh() {
     for (const sheet of this.#near) this.#draw(sheet);

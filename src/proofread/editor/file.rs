@@ -10,6 +10,9 @@ use crate::Punctuator;
 use crate::document::{Document, ReadOptions};
 use crate::punctuator::Settings;
 
+/// The most bytes that a file may have or unpack to. A browser could not hold much more.
+const LARGEST: usize = 64 << 20;
+
 #[derive(Deserialize)]
 struct Heading<T> {
     /// Empty for pasted text.
@@ -37,7 +40,7 @@ impl<T: DeserializeOwned + Default> File<T> {
         let Settings { lines, form, field, .. } = settings;
         let encoding = encoding.map(|label| label.parse()).transpose()?;
         let options = ReadOptions { lines, encoding, field, form };
-        let document = Document::read(&body[end + 1..], Some(Path::new(&name)), &options)?;
+        let document = Document::read_within(&body[end + 1..], Some(Path::new(&name)), &options, LARGEST)?;
         Ok(Self { document, punctuator, request: request.unwrap_or_default() })
     }
 }

@@ -3,7 +3,6 @@
 //! It keeps nothing between calls and touches no file, clock or socket, so the same code answers
 //! behind `judou serve` and inside the browser. The page holds the file and the editor's decisions.
 
-mod blocks;
 mod doubts;
 mod file;
 mod glyphs;

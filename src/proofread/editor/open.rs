@@ -46,8 +46,8 @@ pub fn open(punctuator: &Punctuator, body: &[u8]) -> Result<Opened, Refusal> {
     }
     Ok(Opened {
         form: document.form(),
-        extension: "txt",
-        container: false,
+        extension: document.form().extension(),
+        container: document.form().is_container(),
         circles: 2 * circled > characters,
         passages: document.passages().iter().map(|passage| show(&document, &punctuator, passage)).collect(),
         paragraphs: paragraphs::lay_out(&document),
@@ -57,8 +57,7 @@ pub fn open(punctuator: &Punctuator, body: &[u8]) -> Result<Opened, Refusal> {
 fn show(document: &Document, punctuator: &Punctuator, passage: &Passage) -> Shown {
     let spelling = |(index, (span, &c)): (usize, (&std::ops::Range<usize>, &char))| {
         let is_other = |shown: &str| !shown.is_empty() && !shown.chars().eq([c]);
-        let shown =
-            is_other(&document.source()[span.clone()]).then(|| document.source()[span.clone()].to_owned())?;
+        let shown = is_other(&document.source()[span.clone()]).then(|| document.spelling(span))?;
         is_other(&shown).then(|| (index, shown.replace(['\n', '\r'], "")))
     };
     Shown {

@@ -6,8 +6,7 @@ use std::vec;
 
 use serde::Serialize;
 
-use super::blocks::{self, Block, BlockKind, Run};
-use crate::document::{Document, Passage};
+use crate::document::{Block, BlockKind, Document, Passage, Run};
 
 #[derive(Serialize)]
 pub struct Paragraph {
@@ -36,6 +35,10 @@ enum Piece {
 }
 
 impl Piece {
+    fn ends_line(&self) -> bool {
+        matches!(self, Self::Rest | Self::Sign { text: '\n', .. })
+    }
+
     fn is_blank(&self) -> bool {
         matches!(self, Self::Sign { text, .. } if text.is_whitespace())
     }
@@ -43,17 +46,28 @@ impl Piece {
 
 pub fn lay_out(document: &Document) -> Vec<Paragraph> {
     let mut reader = Reader::new(document);
-    let blocks = blocks::of(document).into_iter().map(|block| reader.paragraph(&block));
-    let mut paragraphs: Vec<_> = blocks.filter(|paragraph| !paragraph.pieces.is_empty()).collect();
+    let (mut paragraphs, mut last_title) = (Vec::new(), None);
+    for block in document.blocks() {
+        let title = reader.next_title();
+        let paragraph = reader.paragraph(block);
+        if paragraph.reach.is_some() && std::mem::replace(&mut last_title, title) != title {
+            paragraphs.extend(title.map(heading));
+        }
+        paragraphs.extend((!paragraph.pieces.is_empty()).then_some(paragraph));
+    }
     let mut last_end = None;
     for Paragraph { reach, parting, .. } in &mut paragraphs {
         let between = last_end.zip(reach.as_ref()).map(|(end, reach)| end..reach.start);
-        *parting = between.filter(|bytes| {
-            bytes.start <= bytes.end && blocks::join_paragraphs(document, bytes.clone()).is_some()
-        });
+        *parting = between
+            .filter(|bytes| bytes.start <= bytes.end && document.join_paragraphs(bytes.clone()).is_some());
         last_end = reach.as_ref().map(|reach| reach.end);
     }
     paragraphs
+}
+
+fn heading(title: &str) -> Paragraph {
+    let pieces = title.chars().map(|text| Piece::Sign { text, offset: None }).collect();
+    Paragraph { kind: "heading", pieces, splits: false, parting: None, reach: None }
 }
 
 /// Goes through the characters and marks of all passages in the order of the source.
@@ -84,18 +98,33 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// That of the record which holds the next character.
+    fn next_title(&mut self) -> Option<&'a str> {
+        self.document.passages()[self.characters.peek()?.0].record.as_ref()?.title.as_deref()
+    }
+
     fn paragraph(&mut self, block: &Block) -> Paragraph {
         let mut pieces = Vec::new();
         for (text, span, is_literal) in block.runs.iter().flat_map(|run| signs(self.document.source(), run)) {
             self.take_characters(span.end, &mut pieces);
             while self.marks.next_if(|glyph| glyph.end <= span.start).is_some() {}
             let is_mark = self.marks.peek().is_some_and(|glyph| glyph.start < span.end);
-            if (span.is_empty() || (span.start >= self.taken && !is_mark)) && text != '\u{feff}' {
-                pieces.push(Piece::Sign { text, offset: is_literal.then_some(span.start) });
+            // A character's span may reach round a note.
+            if text == '（' {
+                self.taken = self.taken.min(span.start);
             }
+            let is_indent = text.is_whitespace() && pieces.last().is_none_or(Piece::ends_line);
+            if is_indent || text == '\u{feff}' || (!span.is_empty() && (span.start < self.taken || is_mark)) {
+                continue;
+            }
+            let is_rest = text == '\n' && block.kind == BlockKind::Prose;
+            pieces.push(if is_rest {
+                Piece::Rest
+            } else {
+                Piece::Sign { text, offset: is_literal.then_some(span.start) }
+            });
         }
         pieces.truncate(pieces.iter().rposition(|piece| !piece.is_blank()).map_or(0, |last| last + 1));
-        pieces.drain(..pieces.iter().take_while(|piece| piece.is_blank()).count());
 
         let passages = self.document.passages();
         let bytes = |piece: &Piece| match *piece {
@@ -111,10 +140,10 @@ impl<'a> Reader<'a> {
         let reach = pieces.iter().filter_map(bytes).reduce(|all, next| all.start..all.end.max(next.end));
         let kind = match block.kind {
             BlockKind::Heading => "heading",
+            BlockKind::Verse => "verse",
             BlockKind::Prose => "prose",
         };
-        let splits =
-            own.and_then(bytes).is_some_and(|run| blocks::split_paragraph(self.document, run.end).is_some());
+        let splits = own.and_then(bytes).is_some_and(|run| self.document.split_paragraph(run.end).is_some());
         Paragraph { kind, splits, parting: None, reach: own.and(reach), pieces }
     }
 
@@ -123,16 +152,11 @@ impl<'a> Reader<'a> {
         let passages = self.document.passages();
         while let Some((number, index)) = self.characters.next_if(|&(n, i)| passages[n].spans[i].start < end)
         {
-            let Passage { text, spans, .. } = &passages[number];
-            let skipped = &self.document.source()[self.taken.min(spans[index].start)..spans[index].start];
-            if index > 0 && text.gaps[index - 1].suggests_paragraph() && skipped.contains(['\n', '\r']) {
-                pieces.extend(pieces.last().filter(|last| !last.is_blank()).map(|_| Piece::Rest));
-            }
             match pieces.last_mut() {
                 Some(Piece::Characters(last, _, to)) if *last == number => *to += 1,
                 _ => pieces.push(Piece::Characters(number, index, index + 1)),
             }
-            self.taken = self.taken.max(spans[index].end);
+            self.taken = passages[number].spans[index].end;
         }
     }
 }

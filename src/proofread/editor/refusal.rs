@@ -44,8 +44,10 @@ impl From<document::Error> for Refusal {
                 Self::new("malformed", [serde_name(form).to_uppercase(), line.to_string()])
             }
             NoField { found, .. } => Self::new("field", found),
+            NotText(kind) => Self::new("notText", [serde_name(kind)]),
+            Damaged { .. } => Self::new("damaged", [""; 0]),
             TooDeep { .. } => Self::new("tooDeep", [document::MAX_DEPTH]),
-            TooLarge { .. } => Self::new("tooLarge", [document::MAX_WHOLE_BYTES >> 20]),
+            TooLarge { limit, .. } => Self::new("tooLarge", [limit >> 20]),
             error => Self::internal(error),
         }
     }

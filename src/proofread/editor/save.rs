@@ -10,7 +10,7 @@ use super::file::File;
 use super::paragraphs::outline;
 use super::{Refusal, glyphs};
 use crate::Punctuator;
-use crate::document::{Document, Edit, Passage, splice};
+use crate::document::{Document, Edit, Error, Passage, splice};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -34,6 +34,12 @@ struct Change {
     tail: Vec<String>,
 }
 
+impl Change {
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        self.lead.iter().chain(&self.text).chain(&self.tail).chain([&self.opening, &self.closing])
+    }
+}
+
 /// Edits at one place are made in the order of these fields.
 #[derive(Default)]
 struct Edits {
@@ -48,6 +54,9 @@ pub fn save(punctuator: &Punctuator, body: &[u8]) -> Result<Vec<u8>, Refusal> {
     let File { document, punctuator, request: Request { mut changes, joins } } =
         File::read(punctuator, body)?;
     let source = document.source();
+    if !changes.values().flat_map(Change::texts).all(|text| document.form().can_hold(text)) {
+        return Err(misfit());
+    }
     let mut edits = Edits::default();
     for passage in document.passages() {
         let changed =
@@ -62,16 +71,17 @@ pub fn save(punctuator: &Punctuator, body: &[u8]) -> Result<Vec<u8>, Refusal> {
     for (offset, change) in changes {
         let sign = source.get(offset..).and_then(|rest| rest.chars().next()).ok_or_else(misfit)?;
         let span = offset..offset + sign.len_utf8();
+        edits.opening.push(Edit::insertion(span.start, &change.opening));
+        edits.closing.push(Edit::insertion(span.end, &change.closing));
         edits.write(&document, span.clone(), span, &change)?;
     }
     for between in joins {
-        let join =
-            source.get(between.clone()).and_then(|_| super::blocks::join_paragraphs(&document, between));
+        let join = document.join_paragraphs(between);
         edits.characters.push(join.ok_or_else(misfit)?);
     }
     let Edits { closing, tails, leads, opening, characters } = edits;
     let edits = [closing, tails, leads, opening, characters].into_iter().flatten().collect();
-    Ok(splice(source, 0, edits).into_bytes())
+    Ok(document.pack(splice(source, 0, edits)).map_err(Error::from)?)
 }
 
 fn misfit() -> Refusal {
@@ -113,7 +123,7 @@ impl Edits {
                 edits.extend((!text.chars().eq(glyph)).then_some(Edit { span, text }));
             }
         }
-        self.characters.extend(changes.removed.into_iter().map(|span| Edit { span, text: String::new() }));
+        self.characters.extend(changes.removed.into_iter().map(Edit::removal));
     }
 
     /// Changes the character at `span`, and writes new text around its `outline`.
@@ -124,25 +134,24 @@ impl Edits {
         outline: Range<usize>,
         change: &Change,
     ) -> Result<(), Refusal> {
-        self.characters
-            .extend(change.text.iter().map(|text| Edit { span: span.clone(), text: text.clone() }));
+        self.characters.extend(change.text.iter().flat_map(|text| document.retype(span.clone(), text)));
         self.leads.extend(insert(document, outline.start, &change.lead)?);
         self.tails.extend(insert(document, outline.end, &change.tail)?);
         Ok(())
     }
 }
 
-fn insert(document: &Document, mut at: usize, paragraphs: &[String]) -> Result<Vec<Edit>, Refusal> {
+fn insert(document: &Document, at: usize, paragraphs: &[String]) -> Result<Vec<Edit>, Refusal> {
     let mut edits = Vec::new();
     for (number, text) in paragraphs.iter().enumerate() {
         if number > 0 {
-            let split = super::blocks::split_paragraph(document, at)
+            let split = document
+                .split_paragraph(at)
                 .ok_or_else(|| Refusal::new("cannotSplit", [document.position(at).line]))?;
-            at = split.span.end;
             edits.push(split);
         }
         if !text.is_empty() {
-            edits.push(Edit { span: at..at, text: text.clone() });
+            edits.push(Edit::insertion(at, text));
         }
     }
     Ok(edits)
