@@ -10,11 +10,11 @@
  */
 
 /** @typedef {string | Uint8Array} Argument */
-/** @typedef {{isDone: boolean, json: string}} Answer */
+/** @typedef {{isDone: boolean, bytes: Uint8Array<ArrayBuffer>}} Answer */
 
 /**
  * @param {WebAssembly.Module} module
- * @returns {Promise<(call: Argument[]) => Answer>} runs a call: its name, then its arguments
+ * @returns {Promise<(call: Argument[]) => Answer>} runs a call
  */
 export async function instantiate(module) {
   const engine = /** @type {Exports} */ ((await WebAssembly.instantiate(module, unusedImports(module))).exports);
@@ -27,12 +27,12 @@ export async function instantiate(module) {
       view(engine.argument(bytes.length), bytes.length).set(bytes);
     }
     const isDone = engine.call() !== 0;
-    return { isDone, json: new TextDecoder().decode(view(engine.answer(), engine.answer_length())) };
+    return { isDone, bytes: view(engine.answer(), engine.answer_length()).slice() };
   };
 }
 
 /**
- * The zip library asks for the browser's random numbers, which only its encryption would use.
+ * Two libraries import the browser's clock and random numbers, for jobs that judou never gives them.
  * @param {WebAssembly.Module} module
  */
 function unusedImports(module) {

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 thread_local! {
     static ARGUMENTS: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
-    static ANSWER: RefCell<String> = const { RefCell::new(String::new()) };
+    static ANSWER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Adds an argument to the next call, and says where to write it.
@@ -20,16 +20,16 @@ extern "C" fn argument(length: usize) -> *mut u8 {
     })
 }
 
-/// Runs the call that the first argument names. If it is false, the answer is a refusal.
+/// Runs a call on the arguments. If it is false, the answer is a refusal, as JSON.
 #[unsafe(no_mangle)]
 extern "C" fn call() -> bool {
     let outcome = crate::call(ARGUMENTS.take());
     let is_done = outcome.is_ok();
-    ANSWER.set(outcome.unwrap_or_else(|refusal| refusal));
+    ANSWER.set(outcome.unwrap_or_else(|refusal| serde_json::json!(refusal).to_string().into_bytes()));
     is_done
 }
 
-/// Where the last call's answer is, as JSON.
+/// Where the last call's answer is.
 #[unsafe(no_mangle)]
 extern "C" fn answer() -> *const u8 {
     ANSWER.with_borrow(|answer| answer.as_ptr())
@@ -37,5 +37,5 @@ extern "C" fn answer() -> *const u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn answer_length() -> usize {
-    ANSWER.with_borrow(String::len)
+    ANSWER.with_borrow(Vec::len)
 }

@@ -2,29 +2,33 @@
 
 mod exports;
 
-use std::cell::RefCell;
-use std::error::Error;
-use std::sync::Arc;
+use std::cell::OnceCell;
+use std::mem::take;
 
-use judou::Punctuator;
-use judou::model::checkpoint::Checkpoint;
-use judou::model::tagger::Tagger;
+use judou::proofread::editor::{self, Refusal};
+use judou::{Punctuator, model};
 
 thread_local! {
-    static PUNCTUATOR: RefCell<Option<Punctuator>> = const { RefCell::new(None) };
+    static PUNCTUATOR: OnceCell<Punctuator> = const { OnceCell::new() };
 }
 
-fn call(arguments: Vec<Vec<u8>>) -> Result<String, String> {
-    answer(arguments).map_err(|error| error.to_string())
-}
-
-fn answer(mut arguments: Vec<Vec<u8>>) -> Result<String, Box<dyn Error>> {
-    let last = arguments.pop().ok_or("a call needs a name")?;
-    if arguments[0] == b"load" {
-        let model = Tagger::open(&Checkpoint::from_bytes("the model", last.into())?)?;
-        PUNCTUATOR.set(Some(Punctuator::new(Arc::new(model))));
-        return Ok("null".into());
-    }
-    let punctuator = PUNCTUATOR.with_borrow(Clone::clone).ok_or("no model is loaded")?;
-    Ok(serde_json::to_string(&punctuator.annotate(str::from_utf8(&last)?)?)?)
+/// The first call brings a model's file, and the one that it borrows from if it does. Every later
+/// call brings a name and a body: those of [`editor::call`], or `punctuate` and a plain text.
+fn call(mut arguments: Vec<Vec<u8>>) -> Result<Vec<u8>, Refusal> {
+    PUNCTUATOR.with(|punctuator| match (punctuator.get(), &mut arguments[..]) {
+        (Some(punctuator), [name, body]) => match &*String::from_utf8_lossy(name) {
+            "punctuate" => Ok(punctuator.punctuate(&String::from_utf8_lossy(body))?.into_bytes()),
+            name => editor::call(punctuator, name, body),
+        },
+        (None, [file, lenders @ ..]) => {
+            let model = match lenders {
+                [lender] => model::from_parts(take(file), take(lender)),
+                _ => model::from_bytes(take(file)),
+            };
+            let model = model.map_err(judou::punctuator::Error::from)?;
+            punctuator.get_or_init(|| Punctuator::new(model));
+            Ok(Vec::new())
+        }
+        _ => unreachable!("web/wasm/worker.js makes no other call"),
+    })
 }

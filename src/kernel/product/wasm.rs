@@ -6,11 +6,18 @@ use std::arch::wasm32::*;
 use super::tiles::{Kernel, Plain, Vector};
 use crate::kernel::rounding::NARROW;
 
-const RELAXED: bool = cfg!(target_feature = "relaxed-simd");
+const RELAXED: bool = cfg!(feature = "relaxed-simd");
 
 pub fn kernels() -> Vec<Kernel> {
     // SAFETY: an engine refuses a module whose instructions it lacks.
-    vec![unsafe { kernel!(Plain<Simd128>, 4 x 2) }]
+    unsafe {
+        vec![
+            #[cfg(feature = "relaxed-simd")]
+            kernel!(Plain<Simd128>, 4 x 2, "relaxed-simd"),
+            #[cfg(not(feature = "relaxed-simd"))]
+            kernel!(Plain<Simd128>, 4 x 2),
+        ]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -30,12 +37,12 @@ impl Vector for Simd128 {
         fn plus(self, floats: Self) => f32x4_add(self.0, floats.0);
     }
 
-    #[cfg(target_feature = "relaxed-simd")]
+    #[cfg(feature = "relaxed-simd")]
     lanewise! {
         fn dot(self, inputs: Self, weights: Self) => i32x4_relaxed_dot_i8x16_i7x16_add(weights.0, inputs.0, self.0);
     }
 
-    #[cfg(not(target_feature = "relaxed-simd"))]
+    #[cfg(not(feature = "relaxed-simd"))]
     lanewise! {
         fn dot(self, inputs: Self, weights: Self) => i32x4_add(self.0, i32x4_dot_i16x8(inputs.0, weights.0));
     }

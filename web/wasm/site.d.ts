@@ -1,0 +1,2 @@
+/** build.py writes it at the top of offline.js. */
+declare const SITE: { version: string; files: string[] };
