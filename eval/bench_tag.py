@@ -1,152 +1,134 @@
 #!/usr/bin/env python3
-"""Tagging speed of judou, end to end, against the forward pass alone of its peers on the same cores."""
+"""Tagging speed of judou, from start to exit, against the forward pass alone of ONNX Runtime in int8."""
 
-import json
-import logging
+import os
 import statistics
+import subprocess
+import sys
 import tempfile
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+import numpy
 import onnxruntime
-import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 
 import harness
-from network import CHARACTERS, BertTagger, Sizes, Tagger
 
-WINDOW = 128
-BATCHES = (1, 4, 16, 64)
-BERT_BATCHES = (1, 4)
-POEM = "床前明月光疑是地上霜舉頭望明月低頭思故鄉"
 CACHE = harness.ROOT / "target/bench"
+POEM = "床前明月光疑是地上霜舉頭望明月低頭思故鄉"
+# The compiler flags of hide_cpuid.c.
+INSTRUCTIONS = {"avx-vnni": ["-DKEEP_VNNI"], "avx2": []}
+BATCHES = {"fast": (4, 16, 64), "best": (4, 16), "bert": (1, 4)}
+# Every peer has at least this many rows in each table of embeddings.
+IDS = 13_000
+# judou's model and the peer's network. `large` is best's large network on every character.
+RACES = {
+    "fast": ("fast", "fast"),
+    "large": (str(CACHE / "best.safetensors"), "best"),
+    "best": ("best", "best"),
+    "bert": ("best", "bert"),
+}
 
-# From a batch size to the inputs of a forward pass.
-Inputs = Callable[[int], tuple[torch.Tensor, ...]]
-# From a number of threads and inputs to a call that runs one forward pass.
-Engine = Callable[[int, tuple[torch.Tensor, ...]], Callable[[], object]]
-
-
-def exported(name: str, build: Callable[[], Tagger | BertTagger]) -> tuple[Path, Path]:
-    """The f32 and int8 ONNX files of a network, made on first use."""
-    f32, int8 = CACHE / f"{name}.onnx", CACHE / f"{name}.int8.onnx"
-    if not int8.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        model = build().eval()
-        inputs = model.sample(2)
-        names = [f"input{i}" for i in range(len(inputs))]
-        axes = {name: {0: "batch"} for name in names}
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(model, inputs, f32, input_names=names, dynamic_axes=axes, dynamo=False)
-        unfinished = int8.with_suffix(".partial.onnx")
-        logging.disable(logging.WARNING)  # Its advice on preprocessing is for convolutional networks.
-        quantize_dynamic(f32, unfinished, ["MatMul", "LSTM"], weight_type=QuantType.QInt8)
-        unfinished.rename(int8)
-    return f32, int8
+# A call that returns characters a second.
+Timer = Callable[[], float]
 
 
-def onnx_engine(file: Path, threads: int, inputs: tuple[torch.Tensor, ...]) -> Callable[[], object]:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
-    feed = {slot.name: value.numpy() for slot, value in zip(session.get_inputs(), inputs, strict=True)}
-    return partial(session.run, None, feed)
+def hold_to(instructions: str) -> None:
+    """Starts this script again, so that it and its children see no newer instructions."""
+    shim = CACHE / f"{instructions}.so"
+    if os.environ.get("LD_PRELOAD") != str(shim):
+        source = harness.ROOT / "eval/hide_cpuid.c"
+        subprocess.run(["cc", "-shared", "-fPIC", *INSTRUCTIONS[instructions], source, "-o", shim], check=True)
+        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | {"LD_PRELOAD": str(shim)})
 
 
-def pytorch_engine(model: Tagger, threads: int, inputs: tuple[torch.Tensor, ...]) -> Callable[[], object]:
-    def forward() -> object:
-        torch.set_num_threads(threads)
-        with torch.inference_mode():
-            return model(*inputs)
-
-    return forward
+def exported(network: str) -> Path:
+    file = CACHE / f"{network}.int8.onnx"
+    if not file.exists():
+        subprocess.run([sys.executable, harness.ROOT / "eval/onnx_peers.py", CACHE, network], check=True)
+    return file
 
 
-def best(
-    engine: Engine, inputs: Inputs, batches: Iterable[int], cores: int, seconds: float
-) -> tuple[float, str]:
-    """The most characters a second over batch sizes and both ways to use the cores, and how."""
+@cache
+def peer(network: str, cores: int, seconds: float) -> Timer:
+    """The network at its best batch size, with a worker a core or with threads inside its products."""
+    random = numpy.random.default_rng(0)
+
+    @cache
+    def session(threads: int) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = threads, 3
+        return onnxruntime.InferenceSession(exported(network), options, ["CPUExecutionProvider"])
 
     def speed(batch: int, workers: int, seconds: float) -> float:
-        forward = engine(cores // workers, inputs(batch))
+        engine, feed = session(cores // workers), {}
+        for slot in engine.get_inputs():
+            draws = random.random([batch, *slot.shape[1:]], numpy.float32)
+            # Ids follow Zipf's law, as those of real text do.
+            feed[slot.name] = (IDS**draws).astype(numpy.int64) if "int64" in slot.type else draws
+        forward, window = partial(engine.run, None, feed), int(engine.get_inputs()[0].shape[1])
         with ThreadPoolExecutor(workers) as pool:
             rates = pool.map(harness.calls_per_second, [forward] * workers, [seconds] * workers)
-            return batch * WINDOW * sum(rates)
+            return batch * window * sum(rates)
 
-    trials = [(speed(b, w, seconds / 4), b, w) for b in batches for w in {1, cores}]
-    _, batch, workers = max(trials)
-    how = f"batch {batch}, {'a worker a core' if workers > 1 else 'threads inside the products'}"
-    return speed(batch, workers, seconds), how
+    settings = [(batch, workers) for batch in BATCHES[network] for workers in {1, cores}]
+    return partial(speed, *max(settings, key=lambda setting: speed(*setting, seconds / 5)), seconds)
 
 
-def peers(sizes: Sizes, text: str, cores: int, seconds: float) -> dict[str, tuple[float, str]]:
-    model = Tagger(sizes, WINDOW).eval()
-    codes = torch.tensor([ord(c) for c in text[: max(BATCHES) * WINDOW]])
+def own(judou: Path, model: str, lines: list[str], cores: int, seconds: float) -> Timer:
+    """`judou tag` on as many of `lines` as take about `seconds`."""
 
-    def inputs(batch: int) -> tuple[torch.Tensor, ...]:
-        ids = codes[: batch * WINDOW].view(batch, WINDOW)
-        pairs = (ids * 65_599 + ids.roll(1)) % (sizes.pairs + 1)
-        return ids % CHARACTERS, pairs, pairs.roll(-1), model.sample(batch)[-1]
+    def speed(characters: float) -> float:
+        text = "\n".join(lines)[: int(characters)]
+        with tempfile.NamedTemporaryFile(suffix=".txt") as file:
+            Path(file.name).write_text(text, "utf-8")
+            command = [judou, "tag", "--model", model, "--lines", "paragraph", "--threads", cores, file.name]
+            return len(text.replace("\n", "")) / harness.run(command).seconds
 
-    f32, int8 = exported("tagger-" + "-".join(map(str, astuple(sizes))), lambda: model)
-    _, bert = exported("bert-base", partial(BertTagger, WINDOW))
-    contenders: dict[str, tuple[Engine, Inputs, Iterable[int]]] = {
-        "Same network, PyTorch f32": (partial(pytorch_engine, model), inputs, BATCHES),
-        "Same network, ONNX Runtime f32": (partial(onnx_engine, f32), inputs, BATCHES),
-        "Same network, ONNX Runtime int8": (partial(onnx_engine, int8), inputs, BATCHES),
-        "BERT-base, ONNX Runtime int8": (partial(onnx_engine, bert), lambda n: inputs(n)[:1], BERT_BATCHES),
-    }
-    return {name: best(*contender, cores, seconds) for name, contender in contenders.items()}
+    return partial(speed, seconds * speed(20_000))
+
+
+def race(name: str, first: Timer, second: Timer, rounds: int) -> list[str]:
+    """The two take turns, so that a change in the machine's load falls on both."""
+    pairs = [(first(), second()) for _ in range(rounds)]
+    ratios = sorted(a / b for a, b in pairs)
+    speeds = [f"{statistics.median(side):,.0f}" for side in zip(*pairs, strict=True)]
+    return [name, *speeds, f"{statistics.median(ratios):.2f}×", f"{ratios[0]:.2f} to {ratios[-1]:.2f}"]
 
 
 def main() -> None:
     options = harness.parser(__doc__)
-    options.add_argument("--model", default="builtin", help="the tagger to time")
-    options.add_argument("--characters", type=int, default=600_000, help="the length of the text")
-    options.add_argument("--seconds", type=float, default=3, help="time for each peer at its best setting")
-    options.add_argument("--peak", type=float, help="int8 GOP/s a core, from `cargo bench --bench kernel`")
+    names = [*RACES, "shi", "poem"]
+    options.add_argument("--only", nargs="+", choices=names, default=names, help="what to time")
+    options.add_argument("--instructions", choices=INSTRUCTIONS, help="hold both sides to these")
+    options.add_argument("--seconds", type=float, default=3, help="the length of one turn")
+    options.add_argument("--rounds", type=int, default=5, help="turns for each side")
     args = harness.start(options)
-    torch.manual_seed(0)
-    sizes = Sizes.of(json.loads(harness.output(args.judou, "info", args.model, "--json"))["config"])
-    lines = [harness.bare(line) for line in harness.prose(args.raw, max(args.characters, 64 * WINDOW))]
-    text = "".join(lines)
+    CACHE.mkdir(parents=True, exist_ok=True)
+    if args.instructions:
+        hold_to(args.instructions)
+    enough = int(200_000 * args.cores * args.seconds)
+    prose = [harness.bare(line) for line in harness.prose(args.raw, enough)]
+    tag = partial(own, args.judou, cores=args.cores, seconds=args.seconds)
 
-    tag = [args.judou, "tag", "--model", args.model]
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "text.txt")
-        file.write_text("\n".join(lines), "utf-8")
+    def contenders(name: str) -> tuple[Timer, Timer]:
+        if name == "shi":
+            poems = harness.shi(args.raw, enough)
+            return tag("best", poems), tag("fast", poems)
+        model, network = RACES[name]
+        rival = peer(network, args.cores, args.seconds)
+        return tag(model, prose), rival
 
-        def speed(threads: int) -> float:
-            runs = (harness.run([*tag, file, "--threads", threads]).seconds for _ in range(3))
-            return len(text) / statistics.median(runs)
-
-        ours, alone = speed(args.cores), speed(1)
-    poem = statistics.median(harness.run([*tag, "--text", POEM]).seconds for _ in range(21))
-    speeds = {"judou": (ours, "end to end")} | peers(sizes, text, args.cores, args.seconds)
-
-    versions = f"PyTorch {torch.__version__}, ONNX Runtime {onnxruntime.__version__}"
-    print(f"{harness.machine(args.cores)}; {versions}.")
-    print(f"{sizes.layers} layers of {sizes.hidden}; {len(text):,} characters of prose.")
+    print(f"{harness.machine(args.cores)}; ONNX Runtime {onnxruntime.__version__}.")
     harness.print_table(
-        ["Tagging", "Characters/s", "judou's speed against it", "Setting"],
-        ([name, f"{speed:,.0f}", f"{ours / speed:.2f}×", how] for name, (speed, how) in speeds.items()),
+        ["Race", "judou, characters/s", "The peer (for shi, fast)", "Ratio", "Its range"],
+        (race(name, *contenders(name), args.rounds) for name in args.only if name != "poem"),
     )
-    giga = ours * sizes.operations() / 1e9 / args.cores
-    share = f", {giga / args.peak:.0%} of the int8 peak" if args.peak else ""
-    harness.print_table(
-        ["judou", "Measured"],
-        [
-            ["One thread", f"{alone:,.0f} characters/s"],
-            [f"{args.cores} threads against one", f"{ours / alone:.2f}×"],
-            ["One poem, from process start to exit", f"{poem * 1000:.1f} ms"],
-            ["Weight products", f"{giga:.0f} GOP/s a core{share}"],
-        ],
-    )
+    if "poem" in args.only:
+        poem = statistics.median(harness.run([args.judou, "tag", "--text", POEM]).seconds for _ in range(31))
+        print(f"\nOne poem, from start to exit: {poem * 1000:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,19 @@ def prose(raw: Path, characters: int) -> list[str]:
     sys.exit(f"{raw / 'Classical-Modern'} holds too little text")
 
 
+def shi(raw: Path, characters: int) -> list[str]:
+    """Whole Tang poems of every form, without marks, that hold `characters` characters if the dump does."""
+    found = []
+    for file in sorted((raw / "chinese-poetry").rglob("poet.tang.*.json")):
+        for poem in json.loads(file.read_text("utf-8")):
+            if CLEAN.fullmatch(text := "".join(poem.get("paragraphs", []))):
+                found.append(bare(text))
+                characters -= len(found[-1])
+        if characters <= 0:
+            break
+    return found
+
+
 def quatrains(raw: Path) -> Iterator[str]:
     """Runs of four five-character lines from the dump, without marks."""
     for file in sorted((raw / "chinese-poetry").rglob("poet.*.json")):

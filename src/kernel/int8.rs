@@ -7,10 +7,10 @@ use super::lanes::Lanes;
 use super::quantised::Quantised;
 use super::rounding::ByteRows;
 use super::rows::Rows;
-use super::{attention, math};
+use super::{attention, math, product};
 
 /// Rows mapped at a time, few enough that their outputs are still in cache when they are used.
-const CHUNK_ROWS: usize = 48;
+const CHUNK_ROWS: usize = 96;
 /// So few lanes mean a lone text and idle cores, and so many steps repay waking one of them.
 const LONE_LANES: usize = 2;
 const SHARED_STEPS: usize = 24;
@@ -56,6 +56,7 @@ impl Int8<'_> {
                 );
                 for ((index, &lane), (gates, &row)) in live.iter().enumerate().zip(&mut mapped) {
                     let state = State { output: output.row_mut(lane), memory: memory.row_mut(lane) };
+                    product::prefetch(sums[row]);
                     C::step(gates, from_state.row(index), state);
                     math::add_to(sums[row], output.row(lane));
                 }

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::development;
-use super::graph::Kernels;
 use super::optimiser::Optimiser;
 use super::sampler::Sampler;
 use super::schedule::Schedule;
@@ -92,7 +91,7 @@ pub(super) fn run(task: &impl Task, parameters: Parameters, context: Context) ->
         progress = saved;
     }
     let now = || started.elapsed().as_secs_f64() + clock_offset;
-    if !device.is_cpu() || settings.kernels == Kernels::Composed {
+    if !device.is_cpu() || !settings.kernels.are_fused() {
         optimiser.move_to(device)?;
     }
 

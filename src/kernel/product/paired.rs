@@ -12,6 +12,16 @@ use crate::kernel::rounding::NARROW;
 /// The byte for an input of 0.
 const ZERO: u8 = NARROW as u8 + 1;
 
+/// A mask of the bytes of the first word in each three.
+static IS_FIRST: [u8; 768] = {
+    let (mut mask, mut byte) = ([0; 768], 0);
+    while byte < mask.len() {
+        mask[byte] = if byte % 12 < 4 { u8::MAX } else { 0 };
+        byte += 1;
+    }
+    mask
+};
+
 /// # Safety
 /// As for [`Vector`].
 pub trait Adds: Vector {
@@ -19,7 +29,7 @@ pub trait Adds: Vector {
     unsafe fn add_sums(self, other: Self) -> Self;
 }
 
-/// Pairs the first third of the words with the second. The weights of the first are lowered by
+/// Pairs the first word in each three with the second. The weights of the first are lowered by
 /// [`ZERO`] and those of the second raised, so that with the inputs added they come out as a signed
 /// and an unsigned byte.
 pub struct Paired<V>(V);
@@ -30,23 +40,21 @@ unsafe impl<V: Adds> Method for Paired<V> {
     const NARROW_ONLY: bool = true;
 
     #[inline(always)]
-    fn place(word: usize, words: usize) -> (usize, i8) {
-        match words / 3 {
-            third if word < 3 * third => {
-                (3 * (word % third) + word / third, [-(ZERO as i8), ZERO as i8, 0][word / third])
-            }
-            _ => (word, 0),
-        }
+    fn shift(word: usize, words: usize) -> i8 {
+        if word < words / 3 * 3 { [-(ZERO as i8), ZERO as i8, 0][word % 3] } else { 0 }
     }
 
     /// After the row comes minus the part of its sums that no weight has a share in.
     #[inline(always)]
     fn arrange_inputs(row: &[u32], arranged: &mut Vec<u32>) {
-        let (first, second) = bytemuck::cast_slice::<_, u8>(row).split_at(row.len() / 3 * 4);
-        let term =
-            |(&a, &b): (&u8, &u8)| i32::from(a.wrapping_add(ZERO)) * i32::from(b.wrapping_sub(ZERO) as i8);
+        let mut sum = 0;
+        for bytes in bytemuck::cast_slice::<_, u8>(&row[..row.len() / 3 * 3]).chunks(IS_FIRST.len()) {
+            for ((first, second), mask) in bytes.iter().zip(&bytes[4..]).zip(&IS_FIRST) {
+                sum -= i32::from(first.wrapping_add(ZERO) & mask) * i32::from(second.wrapping_sub(ZERO) as i8);
+            }
+        }
         arranged.extend_from_slice(row);
-        arranged.push(-first.iter().zip(second).map(term).sum::<i32>() as u32);
+        arranged.push(sum as u32);
     }
 
     #[inline(always)]
@@ -54,7 +62,7 @@ unsafe impl<V: Adds> Method for Paired<V> {
         tile: Tile<V, VECTORS>,
         sums: &mut [[V; VECTORS]; ROWS],
     ) {
-        let third = tile.words / 3;
+        let threes = tile.words / 3;
         // SAFETY: by the caller.
         unsafe {
             for (row, sums) in sums.iter_mut().enumerate() {
@@ -62,18 +70,18 @@ unsafe impl<V: Adds> Method for Paired<V> {
                     *sum = sum.add_sums(tile.input(row, tile.words));
                 }
             }
-            for word in 0..third {
-                let (lowered, raised) = (tile.weights(3 * word), tile.weights(3 * word + 1));
+            for word in (0..threes).map(|three| 3 * three) {
+                let (lowered, raised) = (tile.weights(word), tile.weights(word + 1));
                 for (row, sums) in sums.iter_mut().enumerate() {
-                    let (first, second) = (tile.input(row, word), tile.input(row, third + word));
+                    let (first, second) = (tile.input(row, word), tile.input(row, word + 1));
                     for (vector, sum) in sums.iter_mut().enumerate() {
                         *sum = sum.dot(first.add_bytes(raised[vector]), second.add_bytes(lowered[vector]));
                     }
                 }
-                tile.add_word(sums, 2 * third + word, 3 * word + 2);
+                tile.add_word(sums, word + 2);
             }
-            for word in 3 * third..tile.words {
-                tile.add_word(sums, word, word);
+            for word in 3 * threes..tile.words {
+                tile.add_word(sums, word);
             }
         }
     }

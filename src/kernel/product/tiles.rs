@@ -57,22 +57,21 @@ impl<V: Vector, const VECTORS: usize> Tile<V, VECTORS> {
         unsafe { self.panel.add(1 + word).read_unaligned() }
     }
 
-    /// Adds the products of each row's word `input` with the panel's word `word`.
+    /// Adds the products of one word of each row with that of the panel.
     ///
     /// # Safety
-    /// The rows and both words must be in the tile.
+    /// The rows and the word must be in the tile.
     #[inline(always)]
     pub unsafe fn add_word<const ROWS: usize>(
         self,
         sums: &mut [[V; VECTORS]; ROWS],
-        input: usize,
         word: usize,
     ) {
         // SAFETY: by the caller.
         unsafe {
             let weights = self.weights(word);
             for (row, sums) in sums.iter_mut().enumerate() {
-                let input = self.input(row, input);
+                let input = self.input(row, word);
                 for (sum, &weights) in sums.iter_mut().zip(&weights) {
                     *sum = sum.dot(input, weights);
                 }
@@ -93,10 +92,10 @@ pub unsafe trait Method {
     /// A panel's words are padded to a multiple of this.
     const WORD_GROUP: usize = 1;
 
-    /// The row of a panel that holds a word, and what is added to each of its weights.
+    /// What is added to each weight of a word.
     #[inline(always)]
-    fn place(word: usize, _words: usize) -> (usize, i8) {
-        (word, 0)
+    fn shift(_word: usize, _words: usize) -> i8 {
+        0
     }
 
     /// Appends a row of inputs, as `add_sums` reads it.
@@ -119,7 +118,7 @@ pub unsafe trait Method {
     ) {
         for word in 0..tile.words {
             // SAFETY: by the caller.
-            unsafe { tile.add_word(sums, word, word) };
+            unsafe { tile.add_word(sums, word) };
         }
     }
 }
@@ -172,7 +171,7 @@ pub unsafe fn pack<M: Method, const VECTORS: usize>(map: Map) -> Option<Panels> 
 
     let (bits, mut all_columns) = (32 / per_word, vec![0u32; outputs.next_multiple_of(width)]);
     for word in 0..words {
-        let (row, shift) = M::place(word, words);
+        let shift = M::shift(word, words);
         let field = |weight: i8| i32::from(weight + shift) as u32 & u32::MAX >> (32 - bits);
         all_columns.fill(0);
         for (at, input) in (word * per_word..).take(per_word).enumerate() {
@@ -189,7 +188,7 @@ pub unsafe fn pack<M: Method, const VECTORS: usize>(map: Map) -> Option<Panels> 
         for (panel, columns) in
             store[first..].chunks_exact_mut(panel_len).zip(all_columns.chunks_exact(width))
         {
-            panel[(1 + row) * width..][..width].copy_from_slice(columns);
+            panel[(1 + word) * width..][..width].copy_from_slice(columns);
         }
     }
 
@@ -262,6 +261,8 @@ pub unsafe fn multiply<M: Method, const ROWS: usize, const VECTORS: usize>(produ
                         3 => run_tile::<M, 3, VECTORS>(tile, target),
                         4 if ROWS > 4 => run_tile::<M, 4, VECTORS>(tile, target),
                         5 if ROWS > 5 => run_tile::<M, 5, VECTORS>(tile, target),
+                        6 if ROWS > 6 => run_tile::<M, 6, VECTORS>(tile, target),
+                        7 if ROWS > 7 => run_tile::<M, 7, VECTORS>(tile, target),
                         _ => run_tile::<M, ROWS, VECTORS>(tile, target),
                     }
                 }

@@ -3,7 +3,6 @@
 use std::arch::x86_64::*;
 
 use super::paired::{Adds, Paired};
-
 use super::tiles::{Kernel, Method, Plain, Tile, Vector};
 use crate::kernel::rounding::NARROW;
 
@@ -14,20 +13,49 @@ pub fn kernels() -> Vec<Kernel> {
         if is_x86_feature_detected!("avx512vnni") && is_x86_feature_detected!("avx512bw") {
             // Intel's cores add such wide vectors on the same two ports on which they multiply.
             if __cpuid(0).ebx.to_le_bytes() == *b"Auth" {
-                kernels.push(kernel!(Paired<Avx512>, 4 x 4, "avx512bw,avx512vnni"));
+                kernels.push(kernel!(Paired<Avx512>, 8 x 2, "avx512bw,avx512vnni"));
             }
             kernels.push(kernel!(Plain<Avx512>, 6 x 4, "avx512bw,avx512vnni"));
         }
         if is_x86_feature_detected!("avxvnni") {
-            kernels.push(kernel!(Paired<Avx<true>>, 4 x 2, "avx2,avxvnni"));
+            if std::env::var("K").is_err() {kernels.push(kernel!(Paired<Avx<true>>, 4 x 2, "avx2,avxvnni"));}
             kernels.push(kernel!(Plain<Avx<true>>, 6 x 2, "avx2,avxvnni"));
         }
         if is_x86_feature_detected!("avx2") {
-            kernels.push(kernel!(Short, 4 x 2, "avx2"));
+            kernels.push(match std::env::var("K").as_deref() {Ok("1")=>kernel!(Short, 6 x 2, "avx2"),Ok("2")=>kernel!(Short, 3 x 3, "avx2"),_=>kernel!(Short, 4 x 2, "avx2")});
             kernels.push(kernel!(Plain<Avx<false>>, 4 x 2, "avx2"));
         }
     }
     kernels
+}
+
+/// Functions that add the products of `unsigned` and `signed` bytes to `sums`. They are assembly
+/// because the compiler reorders the intrinsics until a tile no longer fits the registers.
+macro_rules! in_order {
+    ($($features:literal fn $name:ident($vector:ty, $register:ident $(, $spare:ident)?) => $code:literal;)*) => {$(
+        #[inline]
+        #[target_feature(enable = $features)]
+        fn $name(mut sums: $vector, unsigned: $vector, signed: $vector) -> $vector {
+            // SAFETY: the instructions touch these registers alone.
+            unsafe {
+                std::arch::asm!(
+                    $code,
+                    sums = inout($register) sums,
+                    unsigned = in($register) unsigned,
+                    signed = in($register) signed,
+                    $($spare = out($register) _,)?
+                    options(nostack, preserves_flags),
+                );
+            }
+            sums
+        }
+    )*};
+}
+
+in_order! {
+    "avx512vnni" fn dot_512(__m512i, zmm_reg) => "vpdpbusd {sums}, {unsigned}, {signed}";
+    "avxvnni" fn dot_256(__m256i, ymm_reg) => "{{vex}} vpdpbusd {sums}, {unsigned}, {signed}";
+    "avx2" fn dot_short(__m256i, ymm_reg, pairs) => "vpmaddubsw {pairs}, {unsigned}, {signed}; vpaddw {sums}, {sums}, {pairs}";
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +68,7 @@ impl Vector for Avx512 {
 
     lanewise! {
         fn splat(word: u32) => _mm512_set1_epi32(word as i32);
-        fn dot(self, inputs: Self, weights: Self) => _mm512_dpbusd_epi32(self.0, inputs.0, weights.0);
+        fn dot(self, inputs: Self, weights: Self) => dot_512(self.0, inputs.0, weights.0);
         fn to_floats(self) => _mm512_cvtepi32_ps(self.0);
         fn times(self, floats: Self) => _mm512_mul_ps(_mm512_castsi512_ps(self.0), _mm512_castsi512_ps(floats.0));
         fn plus(self, floats: Self) => _mm512_add_ps(_mm512_castsi512_ps(self.0), _mm512_castsi512_ps(floats.0));
@@ -66,7 +94,7 @@ impl<const VNNI: bool> Vector for Avx<VNNI> {
     lanewise! {
         fn splat(word: u32) => _mm256_set1_epi32(word as i32);
         fn dot(self, inputs: Self, weights: Self) => if VNNI {
-            _mm256_dpbusd_avx_epi32(self.0, inputs.0, weights.0)
+            dot_256(self.0, inputs.0, weights.0)
         } else {
             let pairs = _mm256_maddubs_epi16(inputs.0, weights.0);
             _mm256_add_epi32(self.0, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
@@ -104,8 +132,8 @@ unsafe impl Method for Short {
     const WORD_GROUP: usize = RUN;
 
     #[inline(always)]
-    fn place(word: usize, _: usize) -> (usize, i8) {
-        (word, RAISED)
+    fn shift(_: usize, _: usize) -> i8 {
+        RAISED
     }
 
     /// After the row comes the start of each run.
@@ -147,7 +175,7 @@ unsafe impl Method for Short {
                     for (row, short) in short.iter_mut().enumerate() {
                         let input = tile.input(row, word).0;
                         for (short, weights) in short.iter_mut().zip(&weights) {
-                            *short = _mm256_add_epi16(*short, _mm256_maddubs_epi16(weights.0, input));
+                            *short = dot_short(*short, weights.0, input);
                         }
                     }
                 }

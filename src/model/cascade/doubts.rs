@@ -8,19 +8,22 @@ use crate::text::{Gap, Mark, Stop, Text};
 
 /// A toss-up between two kinds of stop, and one about a quotation or title mark, against one about
 /// whether there is a stop at all.
-const KIND_DOUBT: f32 = 0.15;
-const PAIR_DOUBT: f32 = 0.5;
+const KIND_DOUBT: f32 = 0.1;
+const PAIR_DOUBT: f32 = 0.2;
+
+/// Only near-even odds are often overturned, so doubt is their evenness to this power.
+const SHARPNESS: i32 = 4;
 
 /// The doubt a character that repays rereading prose, verse, and verse whose lines are of one length.
-const PROSE_PRICE: f32 = 0.035;
-const VERSE_PRICE: f32 = 0.004;
-const METRE_PRICE: f32 = 0.02;
+const PROSE_PRICE: f32 = 0.027;
+const VERSE_PRICE: f32 = 0.001;
+const METRE_PRICE: f32 = 0.015;
 
 /// What it costs to cut prose: anywhere, inside a clause, inside a sentence, and near a doubt.
-const ANY_CUT: f32 = 0.075;
-const CLAUSE_CUT: f32 = 6.0;
-const SENTENCE_CUT: f32 = 0.75;
-const CUT_NEAR_DOUBT: f32 = 0.15;
+const ANY_CUT: f32 = 0.2;
+const CLAUSE_CUT: f32 = 8.5;
+const SENTENCE_CUT: f32 = 1.0;
+const CUT_NEAR_DOUBT: f32 = 0.2;
 const NEAR: usize = 3;
 
 /// The spans of a window to reread, counted from its start. `scores` are those of the whole text.
@@ -46,14 +49,14 @@ fn evenness(probability: f32) -> f32 {
 fn doubt(text: &Text, i: usize, scores: &Scores) -> f32 {
     let pairs = [Mark::OpenQuote, Mark::CloseQuote, Mark::OpenTitle, Mark::CloseTitle];
     let of_pairs =
-        PAIR_DOUBT * pairs.map(|mark| evenness(scores.confidence(mark)).powi(2)).iter().sum::<f32>();
+        PAIR_DOUBT * pairs.map(|mark| evenness(scores.confidence(mark)).powi(SHARPNESS)).iter().sum::<f32>();
     if text.marks[i].stop.is_some() || text.gaps[i] == Gap::Settled {
         return of_pairs;
     }
     let pause = if text.gaps[i] == Gap::Pause { 1.0 } else { scores.pause() };
     let two_likeliest = |[first, second]: [f32; 2], &p: &f32| [first.max(p), second.max(first.min(p))];
     let [first, second] = scores.stop[1..].iter().fold([f32::MIN_POSITIVE, 0.0], two_likeliest);
-    of_pairs + evenness(pause).powi(2) + KIND_DOUBT * pause * evenness(first / (first + second)).powi(2)
+    of_pairs + evenness(pause).powi(SHARPNESS) + KIND_DOUBT * pause * evenness(first / (first + second)).powi(SHARPNESS)
 }
 
 fn has_one_metre(scores: &[Scores]) -> bool {
@@ -124,7 +127,7 @@ mod tests {
 
     #[test]
     fn a_poem_is_reread_whole_or_not_at_all() {
-        assert_eq!(spans_of(&[1.0, 1.0, 0.9, 1.0], true), []);
-        assert_eq!(spans_of(&[1.0, 0.0, 0.85, 1.0], true), [(0, 40)]);
+        assert_eq!(spans_of(&[1.0, 1.0, 0.8, 1.0], true), []);
+        assert_eq!(spans_of(&[1.0, 0.0, 0.8, 1.0], true), [(0, 40)]);
     }
 }

@@ -13,7 +13,7 @@ use crate::text::Text;
 /// The large network's share in the logits where both have read. It is more accurate than either alone.
 const LARGE_SHARE: f32 = 0.75;
 /// At a cut the large network lacks context, so its share grows over this many characters.
-const RAMP: f32 = 3.0;
+const RAMP: f32 = 5.0;
 
 pub struct Cascade {
     small: Tagger,

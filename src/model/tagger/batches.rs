@@ -15,8 +15,8 @@ const BATCH_ROWS: usize = 1536;
 /// This bounds a thread's memory.
 const MAX_BATCH_ROWS: usize = 3600;
 /// The kernels multiply this many lanes at once.
-const LANE_GROUP: usize = 4;
-const MAX_LANE_GROUPS: usize = 3;
+const LANE_GROUP: usize = 8;
+const MAX_LANE_GROUPS: usize = 2;
 /// How many windows are tried for each place in a lane.
 const CANDIDATES: usize = 12;
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attach::attach;
 use super::cells::{Trainable, is_lstm};
+use super::precision::Precision;
 use super::{attention, composed, fused};
 use crate::kernel::{self, Backend, Cell, Gru, Heads, Lanes, LayerShape, Lstm, Rows};
 
@@ -17,13 +18,26 @@ use crate::kernel::{self, Backend, Cell, Gru, Heads, Lanes, LayerShape, Lstm, Ro
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kernels {
-    /// Fused layers, with int8 and bf16 products where the CPU has them.
+    /// Fused layers, with int8 and bf16 products where the CPU has them, and bf16 products on a GPU.
     #[default]
     Fast,
     /// Fused layers in f32.
     F32,
     /// Plain candle operations, which devices without fused layers always use.
     Composed,
+    /// The same with a GPU's bf16 products, so that its arithmetic can be tried without one.
+    Half,
+}
+
+impl Kernels {
+    pub fn are_fused(self) -> bool {
+        matches!(self, Self::Fast | Self::F32)
+    }
+
+    /// That of the large products which candle computes.
+    fn precision(self) -> Precision {
+        if matches!(self, Self::Fast | Self::Half) { Precision::Half } else { Precision::Full }
+    }
 }
 
 pub struct Graph {
@@ -39,7 +53,7 @@ impl Graph {
     }
 
     fn fuses_on_cpu(&self, x: &Tensor) -> bool {
-        self.kernels != Kernels::Composed && x.device().is_cpu()
+        self.kernels.are_fused() && x.device().is_cpu()
     }
 
     fn fused_recurrent<C: Trainable>(
@@ -65,7 +79,7 @@ impl Backend for Graph {
 
     fn linear(&self, x: &Tensor, (weights, shape): &Self::Weights) -> Result<Tensor> {
         if !self.fuses_on_cpu(x) {
-            return composed::linear(x, weights, shape);
+            return composed::linear(x, weights, shape, self.kernels.precision());
         }
         let (shape, fast) = (shape.clone(), self.kernels == Kernels::Fast);
         on_cpu(x, weights, |x, weights| {
@@ -78,15 +92,15 @@ impl Backend for Graph {
 
     fn recurrent<C: Cell>(&self, x: &Tensor, (weights, shape): &Self::Weights) -> Result<Tensor> {
         #[cfg(feature = "cuda")]
-        if self.kernels != Kernels::Composed
+        if self.kernels.are_fused()
             && x.device().is_cuda()
             && is_lstm::<C>()
             && shape.inputs.len() == 4
         {
-            return super::cuda::bilstm(&self.lanes, x, weights, shape);
+            return super::cuda::bilstm(&self.lanes, x, weights, shape, self.kernels.precision());
         }
         if !self.fuses_on_cpu(x) {
-            return composed::recurrent::<C>(&self.lanes, x, weights, shape);
+            return composed::recurrent::<C>(&self.lanes, x, weights, shape, self.kernels.precision());
         }
         match is_lstm::<C>() {
             true => self.fused_recurrent::<Lstm>(x, weights, shape),

@@ -5,6 +5,7 @@ use candle_nn::ops;
 
 use super::attach::attach;
 use super::cells::is_lstm;
+use super::precision::Precision;
 use crate::kernel::{Cell, Heads, Lanes, LayerShape, State};
 
 /// A column with 1 for each row in a segment and 0 for each idle one.
@@ -12,12 +13,12 @@ pub fn live_rows(lanes: &Lanes, device: &Device) -> Result<Tensor> {
     Tensor::from_iter((0..lanes.rows()).map(|row| f32::from(lanes.is_live(row))), device)?.unsqueeze(1)
 }
 
-fn affine(x: &Tensor, weights: &Tensor, (first, inputs): (usize, usize)) -> Result<Tensor> {
-    x.matmul(&weights.narrow(0, first, inputs)?)?.broadcast_add(&weights.narrow(0, first + inputs, 1)?)
+fn affine(x: &Tensor, weights: &Tensor, (first, inputs): (usize, usize), precision: Precision) -> Result<Tensor> {
+    precision.product(x, &weights.narrow(0, first, inputs)?)?.broadcast_add(&weights.narrow(0, first + inputs, 1)?)
 }
 
-pub fn linear(x: &Tensor, weights: &Tensor, shape: &LayerShape) -> Result<Tensor> {
-    affine(x, weights, (0, shape.inputs[0]))
+pub fn linear(x: &Tensor, weights: &Tensor, shape: &LayerShape, precision: Precision) -> Result<Tensor> {
+    affine(x, weights, (0, shape.inputs[0]), precision)
 }
 
 /// Cuts `x` into `steps` equal runs of rows by halving. Candle pads the gradient of each slice to
@@ -46,14 +47,14 @@ fn gru_step(from_input: &Tensor, from_state: &Tensor, before: &State<Tensor>) ->
     Ok(State { output, memory: before.memory.clone() })
 }
 
-pub fn recurrent<C: Cell>(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape) -> Result<Tensor> {
+pub fn recurrent<C: Cell>(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape, precision: Precision) -> Result<Tensor> {
     let live = split(&live_rows(lanes, x.device())?, lanes.steps)?;
     let zeros = Tensor::zeros((lanes.count, shape.inputs[1]), DType::F32, x.device())?;
     let maps: Vec<_> = shape.maps().collect();
     let cell = if is_lstm::<C>() { lstm_step } else { gru_step };
     let mut directions = Vec::new();
     for (direction, &[input_map, (first, hidden)]) in maps.as_chunks().0.iter().enumerate() {
-        let from_input = split(&affine(x, weights, input_map)?, lanes.steps)?;
+        let from_input = split(&affine(x, weights, input_map, precision)?, lanes.steps)?;
         let (matrix, bias) = (weights.narrow(0, first, hidden)?, weights.narrow(0, first + hidden, 1)?);
         let mut state = State { output: zeros.clone(), memory: zeros.clone() };
         let mut outputs = vec![zeros.clone(); lanes.steps];

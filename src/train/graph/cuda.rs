@@ -10,17 +10,18 @@ use candle_core::{DType, Device, Error, Result, Storage, Tensor, bail};
 
 use super::attach::attach;
 use super::composed::live_rows;
+use super::precision::Precision;
 use crate::kernel::{Lanes, LayerShape};
 
 static PTX: LazyLock<std::result::Result<String, String>> = LazyLock::new(|| {
     nvrtc::compile_ptx(include_str!("lstm.cu")).map(|ptx| ptx.to_src()).map_err(|error| error.to_string())
 });
 
-/// Opens the first GPU on a stream of its own, for one worker.
+/// Opens the first GPU. All the workers share its one stream.
 pub fn device() -> Result<Device> {
     candle_core::cuda::set_gemm_reduced_precision_f32(true);
     let device = Device::new_cuda_with_stream(0)?;
-    // SAFETY: a worker's tensors never leave its stream.
+    // SAFETY: no tensor leaves the device's one stream, which orders all work on it.
     unsafe { device.as_cuda_device()?.disable_event_tracking() };
     Ok(device)
 }
@@ -84,17 +85,20 @@ fn launch(pass: Pass, tensors: [&Tensor; 8], sizes: [usize; 4]) -> Result<()> {
     unsafe { call.launch(config) }.w().map(drop)
 }
 
-pub fn bilstm(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape) -> Result<Tensor> {
+/// `precision` is that of the products over all rows. Those of a step are too small to repay rounding.
+pub fn bilstm(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape, precision: Precision) -> Result<Tensor> {
     let (steps, count, rows) = (lanes.steps, lanes.count, lanes.rows());
     let (inputs, hidden, device) = (shape.inputs[0], shape.inputs[1], x.device().clone());
     let zeros = move |shape: &[usize]| Tensor::zeros(shape, DType::F32, &device);
     let stacked = weights.detach().reshape((2, (), 4 * hidden))?;
     let part = |first, len| stacked.narrow(1, first, len)?.contiguous();
-    let (input_maps, state_maps) = (part(0, inputs)?, part(inputs + 1, hidden)?);
+    let (input_maps, state_maps) = (precision.operand(&part(0, inputs)?)?, part(inputs + 1, hidden)?);
     let bias = (part(inputs, 1)? + part(inputs + 1 + hidden, 1)?)?;
 
     let live = live_rows(lanes, x.device())?;
-    let gates = [x.detach().matmul(&input_maps.get(0)?)?, x.detach().matmul(&input_maps.get(1)?)?];
+    let rounded_x = precision.operand(&x.detach())?;
+    let from_input = |direction| precision.product(&rounded_x, &input_maps.get(direction)?);
+    let gates = [from_input(0)?, from_input(1)?];
     let (memory, out, state) =
         (zeros(&[rows, 2 * hidden])?, zeros(&[rows, 2 * hidden])?, zeros(&[2, count, hidden])?);
     for turn in 0..steps {
@@ -112,17 +116,19 @@ pub fn bilstm(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape) -
             launch(Pass::Backward, tensors, [turn, steps, count, hidden])?;
         }
         let ones = Tensor::ones((1, rows), DType::F32, x.device())?;
-        let mut d_weights = Vec::new();
+        let (mut d_x, mut d_weights) = (Vec::new(), Vec::new());
         for (direction, d_gates) in gates.iter().enumerate() {
             let earlier = out
                 .narrow(0, direction * count, rows - count)?
                 .narrow(1, direction * hidden, hidden)?
                 .contiguous()?;
+            let (d_bias, d_gates) = (ones.matmul(d_gates)?, precision.operand(d_gates)?);
             let later = d_gates.narrow(0, (1 - direction) * count, rows - count)?;
-            let d_bias = ones.matmul(d_gates)?;
-            d_weights.extend([x.t()?.matmul(d_gates)?, d_bias.clone(), earlier.t()?.matmul(&later)?, d_bias]);
+            let d_input_map = precision.product(&rounded_x.t()?, &d_gates)?;
+            let d_state_map = precision.product(&precision.operand(&earlier)?.t()?, &later)?;
+            d_weights.extend([d_input_map, d_bias.clone(), d_state_map, d_bias]);
+            d_x.push(precision.product(&d_gates, &input_maps.get(direction)?.t()?)?);
         }
-        let d_x = |direction: usize| gates[direction].matmul(&input_maps.get(direction)?.t()?);
-        Ok(((d_x(0)? + d_x(1)?)?, Some(Tensor::cat(&d_weights, 0)?)))
+        Ok(((&d_x[0] + &d_x[1])?, Some(Tensor::cat(&d_weights, 0)?)))
     })
 }

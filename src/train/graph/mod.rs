@@ -14,6 +14,7 @@ mod cuda;
 #[allow(unsafe_code)]
 mod float;
 mod fused;
+mod precision;
 mod prepared;
 #[cfg(test)]
 mod tests;
@@ -34,7 +35,7 @@ pub enum Processor {
 }
 
 impl Processor {
-    /// A device for one worker.
+    /// The device, which all the workers share.
     pub fn open(self) -> Result<Device> {
         match self {
             Self::Cpu => Ok(Device::Cpu),

@@ -91,11 +91,19 @@ fn fused_layers_match_the_composed_ones() {
     assert_matches_composed(Kernels::Fast, &Device::Cpu, 2e-2);
 }
 
+#[test]
+fn half_precision_is_near_full_but_not_the_same() {
+    assert_matches_composed(Kernels::Half, &Device::Cpu, 2e-2);
+    let run = |kernels| Layer::Linear.through_graph(kernels, &Device::Cpu, &Layer::Linear.operands());
+    assert!(run(Kernels::Half).iter().zip(run(Kernels::Composed)).all(|(half, full)| *half != full));
+}
+
 #[cfg(feature = "cuda")]
 #[test]
 fn cuda_layers_match_the_composed_ones() {
     let device = super::Processor::Cuda.open().unwrap();
-    assert_matches_composed(Kernels::Fast, &device, 5e-3);
+    assert_matches_composed(Kernels::Fast, &device, 2e-2);
+    assert_matches_composed(Kernels::F32, &device, 5e-3);
     assert_matches_composed(Kernels::Composed, &device, 5e-3);
 }
 
