@@ -14,9 +14,9 @@ pub mod decode;
 pub mod document;
 #[cfg(feature = "eval")]
 mod eval;
-pub mod kernel;
+mod kernel;
 pub mod model;
-pub mod output;
+mod output;
 pub mod proofread;
 pub mod punctuator;
 #[cfg(feature = "serve")]

@@ -17,6 +17,16 @@ use super::position::Position;
 use super::reader::Reader;
 
 /// A whole input and the passages in it.
+///
+/// ```
+/// use judou::document::{Document, Form, ReadOptions};
+///
+/// let document = Document::parse("<p>學而<b>時習</b>之</p>".into(), Form::Html, &ReadOptions::default())?;
+/// let passage = &document.passages()[0];
+/// assert_eq!(String::from_iter(&passage.text.chars), "學而時習之");
+/// assert_eq!(document.position(passage.spans[4].start).column, 15);
+/// # Ok::<(), judou::document::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Document {
     source: String,

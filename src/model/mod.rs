@@ -3,26 +3,55 @@
 pub(crate) mod baselines;
 mod builtin;
 mod cascade;
-pub mod checkpoint;
+pub(crate) mod checkpoint;
 mod error;
 mod info;
-pub mod lm;
+pub(crate) mod lm;
 mod load;
-pub mod rescore;
+pub(crate) mod rescore;
 mod scores;
-pub mod tagger;
-pub mod weights;
+pub(crate) mod tagger;
+pub(crate) mod weights;
 
 use std::ops::RangeInclusive;
 
 pub use error::Error;
 pub use info::{Info, SourceRecord, Thresholds, TrainingRecord};
-pub use load::{builtin, from_bytes, from_parts, load, load_rescored, open_checkpoint};
+#[cfg(feature = "train")]
+pub(crate) use load::open_checkpoint;
+pub use load::{builtin, from_bytes, from_parts, load, load_rescored};
 pub use scores::{Closing, Scores};
 
 use crate::text::{Stop, Text};
 
 /// Anything that can say how likely each mark is at each gap.
+///
+/// ```
+/// use judou::model::{Error, Info, Model, Scores};
+/// use judou::text::{Stop, Text};
+///
+/// /// Ends a sentence after every 也.
+/// struct AfterYe(Info);
+///
+/// impl Model for AfterYe {
+///     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
+///         let scores = |&c: &char| {
+///             let mut stop = [0.0; Stop::CLASSES];
+///             stop[Stop::class((c == '也').then_some(Stop::Period))] = 1.0;
+///             Scores::of_stops(stop)
+///         };
+///         Ok(texts.iter().map(|text| text.chars.iter().map(scores).collect()).collect())
+///     }
+///
+///     fn info(&self) -> &Info {
+///         &self.0
+///     }
+/// }
+///
+/// let punctuator = judou::Punctuator::new(std::sync::Arc::new(AfterYe(Info::default())));
+/// assert_eq!(punctuator.punctuate("仁者人也義者宜也")?, "仁者人也。義者宜也。");
+/// # Ok::<(), judou::punctuator::Error>(())
+/// ```
 pub trait Model: Send + Sync {
     /// One [`Scores`] for each character of each text, computed on the calling thread.
     ///

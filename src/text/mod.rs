@@ -8,10 +8,10 @@ mod vocabulary;
 
 use std::ops::Range;
 
-pub use fold::Fold;
+pub(crate) use fold::Fold;
 pub use gap::{Cue, Gap};
 pub use marks::{Mark, Marks, QuoteStyle, Stop};
-pub use vocabulary::Vocabulary;
+pub(crate) use vocabulary::Vocabulary;
 
 /// Stands for one character that has no code point: an entity, a lacuna, a Latin word.
 pub const UNKNOWN: char = '□';
