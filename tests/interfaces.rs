@@ -15,10 +15,11 @@ use support::PROSE;
 const HALF_PUNCTUATED: &str = "晉太元中，武陵人捕魚為業。緣溪行忘路之遠近忽逢桃花林夾岸數百步中無雜樹芳草鮮美落英繽紛漁人甚異之，復前行欲窮其林";
 /// It lacks the comma after 漁人, which a finished text is not given.
 const PUNCTUATED: &str = "見漁人乃大驚，問所從來，具答之。便要還家，設酒殺雞作食。村中聞有此人，咸來問訊。";
+const SPEECH: &str = "客問曰山中何有對曰嶺上多白雲";
 
 /// Longer than a piece, with quotations on both sides of the cuts.
 fn huge_line() -> String {
-    [PROSE.concat(), "客問曰山中何有對曰嶺上多白雲".into()].concat().repeat(70)
+    (PROSE.concat() + SPEECH).repeat(70)
 }
 
 fn tagged(text: &str) -> String {
@@ -41,7 +42,7 @@ fn every_interface_gives_the_same_marks() {
 #[test]
 fn eval_scores_the_marks_that_tag_writes() {
     let folder = tempfile::tempdir().unwrap();
-    for text in [PROSE.join("\n"), huge_line()] {
+    for text in [PROSE.join("\n") + SPEECH, huge_line()] {
         std::fs::write(folder.path().join("gold.txt"), tagged(&text)).unwrap();
         let (status, output, messages) = judou_in(folder.path(), "eval gold.txt --json --bootstrap 0", "");
         assert_eq!(status, 0, "{messages}");

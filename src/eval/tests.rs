@@ -73,7 +73,7 @@ fn verse_pools_the_confidence_of_sentence_ends() {
 
 #[test]
 fn the_surest_mistakes_come_first_with_their_lines() {
-    let gold = read("甲之乙丙丁，\n戊己也庚辛。\n壬乎。癸子丑。", Lines::Verse);
+    let gold = read("甲之乙丙丁，\n戊己也庚辛。\n壬乎。癸子丑。", Lines::Wrapped);
     let evaluation = evaluate(&gold);
     let mistakes: Vec<_> = evaluation.mistakes(0).collect();
     let found: Vec<_> = mistakes.iter().map(|m| (m.kind, m.line, m.position)).collect();

@@ -110,7 +110,7 @@ pub(crate) fn align(first: &[char], second: &[char]) -> Alignment {
 pub(crate) fn twins(first: &[char], second: &[char]) -> Vec<Option<usize>> {
     let Alignment { runs, moved } = align(first, second);
     let variants = holes(&[0..first.len(), 0..second.len()], &runs)
-        .filter(|[own, other]| own.len() == other.len() && own.len() <= VARIANT)
+        .filter(|[own, other]| !runs.is_empty() && own.len() == other.len() && own.len() <= VARIANT)
         .map(|[own, other]| Run { starts: [own.start, other.start], len: own.len() });
     let mut twins = vec![None; first.len()];
     for Run { starts: [own, other], len } in variants.chain(runs.iter().copied()).chain(moved) {

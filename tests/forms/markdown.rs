@@ -5,6 +5,13 @@ use judou::document::Form;
 use crate::files::check;
 
 #[test]
+fn a_tag_that_is_left_open_ends_with_its_paragraph() {
+    for end in ["", "\n", "\r\n"] {
+        check(Form::Markdown, &format!("仁者人也⟦。⟧親親<ruby>為大⟦。⟧{end}"));
+    }
+}
+
+#[test]
 fn markdown_keeps_its_markup() {
     check(
         Form::Markdown,

@@ -126,7 +126,7 @@ proptest! {
     ) {
         marks_only_added(&source, in_form(form));
         let dropped = rules().with_existing(Existing::Drop).with_options(in_form(form)).punctuate(&source).unwrap();
-        let letters = |text: &str| without_marks(text).replace([',', '.', ':', ';', '!', '"', '〈', '〉'], "");
+        let letters = |text: &str| without_marks(text).replace([',', '.', ':', ';', '!', '?', '"', '〈', '〉'], "");
         prop_assert_eq!(letters(&dropped), letters(&source));
     }
 

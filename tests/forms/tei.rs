@@ -11,13 +11,13 @@ fn tei_gains_marks_in_its_text_nodes_only() {
         Form::Xml,
         "\u{feff}<?xml version='1.0'?>\r\n<!DOCTYPE TEI [<!ENTITY rare 'x'>]>\
          <TEI><teiHeader><p>仁者人也親親</p></teiHeader><text><body><head>義者宜也</head><byline>某也撰</byline>\
-         <p n='是也'  >仁者人<lb/>\r\n  也⟦。⟧<note>人謂人身⟦。⟧</note>親&#x4E5F;⟦。⟧&rare;<g ref='#a'>也</g>⟦。⟧為大⟦。⟧<!--是也--></p>\
+         <p n='是也'  >仁者人<lb/>\r\n  也⟦。⟧<note>人謂人身而言⟦。⟧</note>親&#x4E5F;⟦。⟧&rare;<g ref='#a'>也</g>⟦。⟧為大⟦。⟧<!--是也--></p>\
          <p>子曰⟦：「⟧<persName>顏回</persName><app><lem>賢</lem><rdg>仁也</rdg></app><![CDATA[乎⟦？」⟧]]></p>\
          <lg><l>床前明月光⟦，⟧</l><l>疑是地上霜⟦。⟧</l></lg></body><back><p>是也非也</p></back></text></TEI>",
     );
     assert_eq!(
-        read("<p>如是<note><p>一本</p><p>二本</p></note>我\n<pb/>聞</p>"),
-        ["注:一本", "注:二本", "如是我聞"]
+        read("<p>如是<note><p>一本也</p><p>二本也</p></note>我\n<pb/>聞</p>"),
+        ["注:一本也", "注:二本也", "如是我聞"]
     );
 }
 

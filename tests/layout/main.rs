@@ -1,5 +1,6 @@
 //! What lines, spaces and brackets mean.
 
-mod layout;
+mod editions;
+mod lines;
 #[path = "../support/mod.rs"]
 mod support;

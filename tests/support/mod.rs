@@ -40,8 +40,10 @@ fn scores_at(chars: &[char], i: usize) -> Scores {
         '乎' => Some(Stop::Question),
         _ => None,
     };
-    let mut scores = Scores::of_stops([0.2, 0.06, 0.04, 0.0, 0.0, 0.0, 0.0, 0.0]);
-    scores.stop[Stop::class(stop)] += 0.7;
+    // Elsewhere it is so sure that no hint of the layout makes a stop.
+    let doubt = if stop.is_some() { 1.0 } else { 0.01 };
+    let mut scores = Scores::of_stops([0.2, 0.06, 0.04, 0.0, 0.0, 0.0, 0.0, 0.0].map(|p| p * doubt));
+    scores.stop[Stop::class(stop)] += 1.0 - 0.3 * doubt;
     let likely = |is_so: bool| if is_so { 0.9 } else { 0.0 };
     scores.open_quote = likely(i > 0 && chars[i - 1] == '曰');
     scores.closing = [1.0 - likely(chars[i] == '乎'), likely(chars[i] == '乎'), 0.0, 0.0];
@@ -63,7 +65,8 @@ pub fn by_rules(source: &str, form: Form) -> String {
     rules().with_options(in_form(form)).punctuate(source).unwrap()
 }
 
-/// The passages as the model sees them: `/` is a pause, `_` a settled gap, and `注:` begins a note.
+/// The passages as the model sees them: `/` is a pause, `¦` the likely end of a paragraph, `_` a settled gap,
+/// and `注:` begins a note.
 pub fn outline(source: &str, options: &ReadOptions) -> Vec<String> {
     let document = Document::read(source.as_bytes(), None, options).unwrap();
     let outlines = document.passages().iter().map(|passage| {
@@ -77,6 +80,7 @@ pub fn outline(source: &str, options: &ReadOptions) -> Vec<String> {
             match text.gaps[i] {
                 Gap::Pause if i + 1 < text.len() => line.push('/'),
                 Gap::Settled => line.push('_'),
+                gap if gap.suggests_paragraph() && i + 1 < text.len() => line.push('¦'),
                 _ => {}
             }
         }

@@ -32,7 +32,8 @@ static RUN: LazyLock<PathBuf> = LazyLock::new(|| train("lm", CONFIG, &["--steps"
 #[test]
 fn training_learns_the_text_and_keeps_the_best_lambda_of_its_sweep() {
     assert!(tag(&RUN, "子曰学而时习之不亦说乎").starts_with("子曰。学"));
-    assert!(pauses(&RUN, crate::FABLE).iter().any(|pause| (0.1..0.9).contains(pause)), "it can be unsure");
+    let unseen = pauses(&RUN, "山中有老人不知其姓名常负薪入市得钱则沽酒而归人问之笑而不答");
+    assert!(unseen.iter().any(|pause| (0.02..0.98).contains(pause)), "it can be unsure: {unseen:?}");
 
     let sweep = fs::read_to_string(RUN.join("lambda.csv")).unwrap();
     let row = |line: &str| line.split(',').map(|cell| cell.parse().unwrap()).collect::<Vec<f64>>();

@@ -16,7 +16,7 @@ fn a_long_line_with_notes_is_marked_to_its_end() {
     assert_eq!(without_marks(&output), input);
     assert!(stops(&output.chars().rev().take(200).collect::<String>()) > 15);
     let passages = read(&input);
-    assert_eq!(passages[..500], ["注:耕一作耘"; 500]);
+    assert_eq!(passages[..500], ["注:耕_一_作_耘_"; 500]);
     assert_eq!(passages[500], "春日既至農人出耕暮而歸家".repeat(500));
 }
 

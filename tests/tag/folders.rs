@@ -7,7 +7,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{complaint, judou};
+use crate::support::{complaint, judou, tag};
 
 const BARE: &str = "江上秋風起孤舟客未歸\n";
 const MARKED: &str = "江上秋風起，孤舟客未歸。\n";
@@ -127,7 +127,7 @@ fn the_output_is_never_read_as_input() {
         command.current_dir(&root).args(["tag", input]).stdout(output).output().unwrap().status.code()
     };
     assert_eq!(run(".", "out.txt"), Some(0));
-    assert_eq!(fs::read_to_string(root.path().join("out.txt")).unwrap(), MARKED.repeat(100));
+    assert_eq!(fs::read_to_string(root.path().join("out.txt")).unwrap(), tag(&[], BARE.repeat(100)));
     assert_eq!(run("a.txt", "a.txt"), Some(2));
     assert_eq!(fs::read_to_string(root.path().join("a.txt")).unwrap(), BARE.repeat(100));
 }

@@ -65,7 +65,7 @@ fn short_lines_are_batched() {
 #[test]
 fn a_huge_line_is_cut_into_pieces_without_seams() {
     let (input, expected) =
-        ("是也（音近）子曰可讀乎".repeat(30_000), "是也。（音近。）子曰：「可讀乎？」".repeat(30_000));
+        ("是也（音近也）子曰可讀乎".repeat(30_000), "是也。（音近也。）子曰：「可讀乎？」".repeat(30_000));
     let (calls, largest) = calls(&input, &expected);
     assert!(calls > 10 && largest < 24_000, "{calls} calls, the largest of {largest}");
 }
@@ -94,9 +94,9 @@ fn a_failed_writer_stops_an_endless_input() {
 
 #[test]
 fn a_finished_text_gains_no_doubtful_stop_but_its_patches_do() {
-    let finished = "魂兮歸來，去君之恆幹，何為四方些？舍君之樂處，而離彼不祥些。";
-    assert_eq!(rules().punctuate(finished).unwrap(), finished);
-    let patch = "魂兮歸來東方不可以託些長人千仞惟魂是索些。";
+    let finished = format!("魂兮歸來，{}", "去君之恆幹，何為四方些？舍君之樂處，而離彼不祥些。".repeat(4));
+    assert_eq!(rules().punctuate(&finished).unwrap(), finished);
+    let patch = "魂兮歸來東方不可以託些長人千仞惟魂是索些十日代出流金鑠石些。";
     assert_eq!(
         rules().punctuate(&format!("{finished}{patch}")).unwrap(),
         format!("{finished}{}", patch.replace('兮', "兮，"))

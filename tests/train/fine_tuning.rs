@@ -21,9 +21,10 @@ fn is_same_model(a: &Path, b: &str) -> bool {
 
 #[test]
 fn fine_tuning_learns_new_characters_and_keeps_the_sizes_and_the_history() {
-    let ((folder, base), unseen) = (with_base(), language('矣', 10, 3));
-    let (book, tuned) =
-        (write(folder.path(), "second.txt", language('矣', 300, 2)), folder.path().join("tuned"));
+    // Without the words that begin a clause, nothing that the base knows shows a pause.
+    let dialect = |lines, seed| language('矣', lines, seed).replace(['其', '而'], "");
+    let ((folder, base), unseen) = (with_base(), dialect(10, 3));
+    let (book, tuned) = (write(folder.path(), "second.txt", dialect(400, 2)), folder.path().join("tuned"));
     train(book, &tuned, &["--from", &base, "--preset", "tiny", "--steps", "40"]).success();
     assert!(wrong_pauses(base.as_ref(), &unseen) > 5);
     assert_eq!(tagged(&tuned, &unseen), unseen);

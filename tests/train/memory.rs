@@ -89,7 +89,7 @@ fn pair_embeddings_that_mislead_on_new_text_are_scaled_down() {
         [character(index)].into_iter().chain(stop)
     };
     let lines: Vec<_> =
-        (0..2000).map(|_| (0..30).flat_map(&mut word).chain("也。".chars()).collect::<String>()).collect();
+        (0..6000).map(|_| (0..30).flat_map(&mut word).chain("也。".chars()).collect::<String>()).collect();
     let folder = tempdir().unwrap();
     let (book, config) = (folder.path().join("book.txt"), tiny_config(folder.path(), &[]));
     fs::write(&book, lines.join("\n")).unwrap();

@@ -63,6 +63,10 @@ fn a_student_learns_from_a_teacher_on_text_without_marks() {
     let unseen = language('也', 10, 3);
     assert_eq!(tagged(&student, &unseen), unseen);
     assert_eq!(info(&student)["marks"], "，。");
+
+    let punctuator = judou::Punctuator::new(judou::model::load(teacher.to_str().unwrap()).unwrap());
+    let marks = punctuator.annotate(&bare(&unseen)).unwrap().marks;
+    assert!(marks.iter().all(|mark| mark.confidence > 0.5), "no probability goes to untaught marks");
 }
 
 #[test]

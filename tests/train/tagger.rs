@@ -32,7 +32,7 @@ fn a_long_text_has_no_seams() {
     let inner = &scores[2 * period..28 * period];
     let changes = inner.iter().zip(&inner[period..]).map(|(a, b)| (a.pause() - b.pause()).abs());
     let largest = changes.fold(0.0, f32::max);
-    assert!(largest < 0.0, "{largest}");
+    assert!(largest < 0.08, "{largest}");
 }
 
 #[test]

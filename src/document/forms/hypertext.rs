@@ -293,7 +293,11 @@ impl<'a> Hypertext<'a> {
 
     /// Closes whatever is still open at byte `at`.
     pub fn finish(mut self, at: usize) {
-        (0..self.open.len()).for_each(|_| self.close(at..at));
+        while !self.open.is_empty() {
+            // With no end tag, an element has no outside for a mark to go to.
+            self.out.leave_edges();
+            self.close(at..at);
+        }
         self.end_line();
     }
 }

@@ -27,16 +27,20 @@ impl Syntax for Markdown {
             | Options::ENABLE_MATH
             | Options::ENABLE_GFM;
         let (mut page, mut text_end, mut rule_end) = (Hypertext::new(out), 0, None);
+        // Where the last event ended. What remains of an element after that is its closing markup.
+        let mut reached = start;
         for (event, range) in Parser::new_ext(with_lf.as_deref().unwrap_or(body), options).into_offset_iter()
         {
             let range = start + range.start..start + range.end;
+            let closing = reached.clamp(range.start, range.end)..range.end;
+            reached = if matches!(event, Event::Start(_)) { range.start } else { range.end };
             // The name is none that a tag in the text could close.
             match event {
                 Event::Start(tag) => {
                     let meaning = meaning_of(&tag, &source[range.clone()], rule_end == Some(range.start));
                     page.start("*", meaning, range.start..range.start);
                 }
-                Event::End(_) => page.end("*", range.end.saturating_sub(1).max(range.start)..range.end),
+                Event::End(_) => page.end("*", closing),
                 Event::Text(text) => text_end = write(source, range, &text, text_end, page.out),
                 Event::InlineHtml(_) => page.tag(source, range),
                 Event::SoftBreak | Event::HardBreak => page.break_line(range.start),

@@ -200,7 +200,10 @@ impl Columns<'_> {
         let count = self.paragraph(window).len();
         let (title, below) = window.split_at(count);
         let is_plain = |line: &Line| line.length > 0 && !line.has_stop && line.indent >= first.indent;
+        // In typed text, a full line that is set in begins a paragraph.
+        let is_first_line = count == 1 && first.setting == Setting::Unknown && self.wrap.fills(first);
         if count > TITLE_LINES
+            || is_first_line
             || !title.iter().all(is_plain)
             || below.first().is_none_or(|next| next.indent >= first.indent)
         {

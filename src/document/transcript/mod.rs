@@ -127,7 +127,7 @@ impl Transcript {
     }
 
     /// No markup from here on belongs to the text before, and none before to the text after.
-    fn leave_edges(&mut self) {
+    pub fn leave_edges(&mut self) {
         (self.last, self.opening) = (None, None);
     }
 

@@ -50,7 +50,8 @@ unsafe impl<V: Adds> Method for Paired<V> {
         let mut sum = 0;
         for bytes in bytemuck::cast_slice::<_, u8>(&row[..row.len() / 3 * 3]).chunks(IS_FIRST.len()) {
             for ((first, second), mask) in bytes.iter().zip(&bytes[4..]).zip(&IS_FIRST) {
-                sum -= i32::from(first.wrapping_add(ZERO) & mask) * i32::from(second.wrapping_sub(ZERO) as i8);
+                sum -=
+                    i32::from(first.wrapping_add(ZERO) & mask) * i32::from(second.wrapping_sub(ZERO) as i8);
             }
         }
         arranged.extend_from_slice(row);

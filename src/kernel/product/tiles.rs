@@ -62,11 +62,7 @@ impl<V: Vector, const VECTORS: usize> Tile<V, VECTORS> {
     /// # Safety
     /// The rows and the word must be in the tile.
     #[inline(always)]
-    pub unsafe fn add_word<const ROWS: usize>(
-        self,
-        sums: &mut [[V; VECTORS]; ROWS],
-        word: usize,
-    ) {
+    pub unsafe fn add_word<const ROWS: usize>(self, sums: &mut [[V; VECTORS]; ROWS], word: usize) {
         // SAFETY: by the caller.
         unsafe {
             let weights = self.weights(word);

@@ -56,7 +56,9 @@ fn doubt(text: &Text, i: usize, scores: &Scores) -> f32 {
     let pause = if text.gaps[i] == Gap::Pause { 1.0 } else { scores.pause() };
     let two_likeliest = |[first, second]: [f32; 2], &p: &f32| [first.max(p), second.max(first.min(p))];
     let [first, second] = scores.stop[1..].iter().fold([f32::MIN_POSITIVE, 0.0], two_likeliest);
-    of_pairs + evenness(pause).powi(SHARPNESS) + KIND_DOUBT * pause * evenness(first / (first + second)).powi(SHARPNESS)
+    of_pairs
+        + evenness(pause).powi(SHARPNESS)
+        + KIND_DOUBT * pause * evenness(first / (first + second)).powi(SHARPNESS)
 }
 
 fn has_one_metre(scores: &[Scores]) -> bool {

@@ -92,11 +92,7 @@ impl Backend for Graph {
 
     fn recurrent<C: Cell>(&self, x: &Tensor, (weights, shape): &Self::Weights) -> Result<Tensor> {
         #[cfg(feature = "cuda")]
-        if self.kernels.are_fused()
-            && x.device().is_cuda()
-            && is_lstm::<C>()
-            && shape.inputs.len() == 4
-        {
+        if self.kernels.are_fused() && x.device().is_cuda() && is_lstm::<C>() && shape.inputs.len() == 4 {
             return super::cuda::bilstm(&self.lanes, x, weights, shape, self.kernels.precision());
         }
         if !self.fuses_on_cpu(x) {

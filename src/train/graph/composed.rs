@@ -13,8 +13,17 @@ pub fn live_rows(lanes: &Lanes, device: &Device) -> Result<Tensor> {
     Tensor::from_iter((0..lanes.rows()).map(|row| f32::from(lanes.is_live(row))), device)?.unsqueeze(1)
 }
 
-fn affine(x: &Tensor, weights: &Tensor, (first, inputs): (usize, usize), precision: Precision) -> Result<Tensor> {
-    precision.product(x, &weights.narrow(0, first, inputs)?)?.broadcast_add(&weights.narrow(0, first + inputs, 1)?)
+fn affine(
+    x: &Tensor,
+    weights: &Tensor,
+    (first, inputs): (usize, usize),
+    precision: Precision,
+) -> Result<Tensor> {
+    precision.product(x, &weights.narrow(0, first, inputs)?)?.broadcast_add(&weights.narrow(
+        0,
+        first + inputs,
+        1,
+    )?)
 }
 
 pub fn linear(x: &Tensor, weights: &Tensor, shape: &LayerShape, precision: Precision) -> Result<Tensor> {
@@ -47,7 +56,13 @@ fn gru_step(from_input: &Tensor, from_state: &Tensor, before: &State<Tensor>) ->
     Ok(State { output, memory: before.memory.clone() })
 }
 
-pub fn recurrent<C: Cell>(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape, precision: Precision) -> Result<Tensor> {
+pub fn recurrent<C: Cell>(
+    lanes: &Lanes,
+    x: &Tensor,
+    weights: &Tensor,
+    shape: &LayerShape,
+    precision: Precision,
+) -> Result<Tensor> {
     let live = split(&live_rows(lanes, x.device())?, lanes.steps)?;
     let zeros = Tensor::zeros((lanes.count, shape.inputs[1]), DType::F32, x.device())?;
     let maps: Vec<_> = shape.maps().collect();

@@ -86,7 +86,13 @@ fn launch(pass: Pass, tensors: [&Tensor; 8], sizes: [usize; 4]) -> Result<()> {
 }
 
 /// `precision` is that of the products over all rows. Those of a step are too small to repay rounding.
-pub fn bilstm(lanes: &Lanes, x: &Tensor, weights: &Tensor, shape: &LayerShape, precision: Precision) -> Result<Tensor> {
+pub fn bilstm(
+    lanes: &Lanes,
+    x: &Tensor,
+    weights: &Tensor,
+    shape: &LayerShape,
+    precision: Precision,
+) -> Result<Tensor> {
     let (steps, count, rows) = (lanes.steps, lanes.count, lanes.rows());
     let (inputs, hidden, device) = (shape.inputs[0], shape.inputs[1], x.device().clone());
     let zeros = move |shape: &[usize]| Tensor::zeros(shape, DType::F32, &device);

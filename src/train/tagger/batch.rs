@@ -120,7 +120,7 @@ impl Tagging<'_> {
                 let [before, after] =
                     input.pairs.map(|pair| pair.filter(|_| random.random::<f32>() >= settings.pair_dropout));
                 batch.inputs.set(row, [Some(input.character.into()), before, after], &input.features);
-                let mut target = Target::new(gold, shown, &entry.habits);
+                let mut target = Target::new(gold, shown, &entry.habits, self.taught_stops);
                 if settings.rebalance == Rebalance::Under
                     && gold.stop.is_none()
                     && random.random::<f32>() * settings.boost > 1.0

@@ -71,8 +71,10 @@ impl Tagging<'_> {
         let logits = development
             .map(|texts| tagger.run(texts, |row| <[f32; LOGITS]>::try_from(row).expect("a row of logits")))?;
         let samples = development.passages.iter().zip(&logits).flat_map(|(passage, logits)| {
-            let targets =
-                passage.gold.iter().map(|&gold| Target::new(gold, Marks::default(), &passage.habits));
+            let targets = passage
+                .gold
+                .iter()
+                .map(|&gold| Target::new(gold, Marks::default(), &passage.habits, self.taught_stops));
             logits.iter().copied().zip(targets)
         });
         let calibration = Calibration::fit(&samples.collect::<Vec<_>>());

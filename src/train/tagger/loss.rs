@@ -17,9 +17,12 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(gold: Marks, shown: Marks, habits: &Habits) -> Self {
+    /// `taught` has a bit for each class that the model may write. Were another allowed as a reading,
+    /// the model could put all its probability on a mark that never appears.
+    pub fn new(gold: Marks, shown: Marks, habits: &Habits, taught: u8) -> Self {
+        let class = Stop::class(gold.stop);
         Self {
-            stop: shown.stop.is_none().then_some(habits.readings[Stop::class(gold.stop)]),
+            stop: shown.stop.is_none().then_some(habits.readings[class] & (taught | 1 << class)),
             closing: (habits.quotes && shown.close_quotes == 0).then_some(1 << Closing::of(gold) as u8),
             yes_or_no: [
                 (habits.quotes && shown.open_quotes == 0).then_some(gold.open_quotes > 0),

@@ -31,7 +31,7 @@ use crate::model::tagger::rhymes::{self, Rhymes};
 use crate::model::tagger::{self, CHARACTER_TABLE, KIND, PAIR_TABLE, Tagger};
 use crate::model::weights::{self, Table};
 use crate::model::{self, Info, Model, TrainingRecord};
-use crate::text::Vocabulary;
+use crate::text::{Stop, Vocabulary};
 use counting::Memories;
 use guessing::Guessing;
 use teacher::Teacher;
@@ -58,6 +58,8 @@ pub(super) struct Tagging<'a> {
     guessing: Option<Guessing>,
     /// That of the model being fine-tuned, or a blank one, with the marks that this run adds.
     inherited: Info,
+    /// A bit for the class of each stop among those marks.
+    taught_stops: u8,
 }
 
 impl<'a> Tagging<'a> {
@@ -85,8 +87,12 @@ impl<'a> Tagging<'a> {
         let teacher = context.teacher.map(Teacher::new);
         let mut inherited = base.map(|base| base.info().clone()).unwrap_or_default();
         let taught = corpus.taught_marks() + teacher.as_ref().map_or("", |teacher| &teacher.marks);
-        let is_known = |mark: &char| taught.contains(*mark) || inherited.marks.contains(*mark);
+        // A base that does not list its marks may write them all.
+        let knows_all = base.is_some() && inherited.marks.is_empty();
+        let is_known = |mark: &char| knows_all || taught.contains(*mark) || inherited.marks.contains(*mark);
         inherited.marks = ALL_MARKS.chars().filter(is_known).collect();
+        let stops = Stop::ALL.into_iter().filter(|stop| inherited.marks.contains(stop.glyph()));
+        let taught_stops = stops.fold(0, |bits, stop| bits | 1 << Stop::class(Some(stop)));
         let guessing = (job.config.train.guessed > 0.0)
             .then(|| Guessing::new(&vocabulary, &corpus.chars, 2 * config.hidden));
         let task = Self {
@@ -102,6 +108,7 @@ impl<'a> Tagging<'a> {
             teacher,
             guessing,
             inherited,
+            taught_stops,
         };
         let mut parameters = match context.base.zip(base) {
             Some((checkpoint, base)) => task.inherited_parameters(checkpoint, base)?,

@@ -17,6 +17,11 @@ fn wrap(text: &str, width: usize) -> String {
     chars.chunks(width).map(|line| String::from_iter(line) + "\n").collect()
 }
 
+/// The paragraphs, were every suggested end taken.
+fn paragraphs(source: &str) -> Vec<String> {
+    read(source).iter().flat_map(|passage| passage.split('¦')).map(String::from).collect()
+}
+
 #[test]
 fn a_paragraph_or_a_poem_a_line() {
     assert_eq!(read(&PROSE.join("\n")), PROSE);
@@ -38,12 +43,16 @@ fn wrapped_prose_is_read_across_the_wrap_at_any_width() {
     for width in [10, 14, 17, 20, 21, 28, 33, 40] {
         let indented: String =
             PROSE.iter().map(|paragraph| wrap(&format!("　　{paragraph}"), width)).collect();
-        assert_eq!(read(&indented), PROSE, "indented, {width}");
+        assert_eq!(paragraphs(&indented), PROSE, "indented, {width}");
         let indented_after: String =
             PROSE.iter().map(|paragraph| format!("　　{}", wrap(paragraph, width))).collect();
-        assert_eq!(read(&indented_after), PROSE, "indented after wrapping, {width}");
+        assert_eq!(paragraphs(&indented_after), PROSE, "indented after wrapping, {width}");
         let spaced = PROSE.map(|paragraph| wrap(paragraph, width)).join("\n");
-        assert_eq!(read(&format!("桃花源記\n\n{spaced}").replace('\n', "\r\n")), PROSE, "spaced, {width}");
+        assert_eq!(
+            paragraphs(&format!("桃花源記\n\n{spaced}").replace('\n', "\r\n")),
+            PROSE,
+            "spaced, {width}"
+        );
     }
 }
 
@@ -143,13 +152,13 @@ const KANRIPO: &str = "\
 #[test]
 fn kanripo_is_read_across_pages_indents_and_notes() {
     let expected = [
-        "有子言其為人也孝弟而好犯上者鮮矣不好犯上而好作亂者未之有也",
         "注:與平聲務專力也本猶根也仁者愛之理心之德也",
-        "君子務本本立而道生孝弟也者其為□之本與巧言令色鮮矣仁",
-        "吾日三省吾身",
+        "有子言其為人也孝弟而好犯上者鮮矣不好犯上而好作亂者未之有也君子務本本立而道生孝弟也者其為□之本與巧言令色鮮矣仁吾日三省吾身",
     ];
-    assert_eq!(read(KANRIPO), expected);
-    let marked = KANRIPO.replace('也', "也。").replace("矣仁", "矣仁。").replace("吾身", "吾身。");
+    let passages = read(KANRIPO);
+    assert_eq!(passages.iter().map(|passage| passage.replace('¦', "")).collect::<Vec<_>>(), expected);
+    assert!(passages[1].contains("仁¦吾"), "a circle suggests a paragraph");
+    let marked = KANRIPO.replace('也', "也。").replace("吾身", "吾身。");
     assert_eq!(by_rules(KANRIPO, Form::Kanripo), marked);
     assert_eq!(by_rules(&marked, Form::Kanripo), marked);
 }
@@ -158,8 +167,8 @@ fn kanripo_is_read_across_pages_indents_and_notes() {
 fn a_kanripo_note_may_run_over_lines() {
     let page = "　　學而第一(此為書之首篇故所記多務本之¶\n意也)¶\n¶\n　　學而時習之(說悦同○學之為言¶\n<pb:KR0_1b>¶\n效也)有朋自遠方來¶\n";
     assert_eq!(
-        read(page),
-        ["注:此為書之首篇故所記多務本之意也", "注:說悦同", "注:學之為言效也", "學而時習之有朋自遠方來"]
+        paragraphs(page),
+        ["注:此為書之首篇故所記多務本之意也", "注:說悦同", "學之為言效也", "學而時習之有朋自遠方來"]
     );
 }
 
@@ -176,7 +185,7 @@ fn a_wrap_is_still_found_once_the_text_has_marks() {
         PROSE.map(|paragraph| wrap(&format!("　　{}", paragraph.replace("其林", "「其林」")), 21)).concat();
     let marked = page.replace('人', "人，").replace("　　", "。\n　　").replace("\n。", "。");
     assert_eq!(
-        read(&marked).iter().map(|text| crate::support::without_marks(text)).collect::<Vec<_>>(),
+        paragraphs(&marked).iter().map(|text| crate::support::without_marks(text)).collect::<Vec<_>>(),
         PROSE
     );
 }
