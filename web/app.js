@@ -160,7 +160,10 @@ export class App {
     byId("useBest").hidden = !(model === "fast" && models[0] === "fast");
 
     // A model that the user has just chosen is no news.
-    const [now, last] = [{ model, fingerprint: await engine.fingerprint() }, recall(`model:${text.id}`, { model, fingerprint: "" })];
+    const [now, last] = [
+      { model, fingerprint: await engine.fingerprint() },
+      recall(`model:${text.id}`, { model, fingerprint: "" }),
+    ];
     remember(`model:${text.id}`, now);
     if (wasWorkedOn && last.model === model && last.fingerprint !== now.fingerprint) {
       notify("model", say("otherModel"), { kind: "lasting" });

@@ -74,3 +74,13 @@ fn the_suggestion_for_a_fault_mends_it() {
     let moved = doubts("白日依山盡，黃河入海流。欲窮千里，目更上一層樓。");
     assert_eq!((&moved["14"]["shift"], &moved["14"]["stop"]), (&json!(1), &json!("，")), "{moved}");
 }
+
+#[test]
+fn the_fingerprint_tells_models_apart() {
+    let fingerprint = |model| {
+        let punctuator = judou::Punctuator::new(judou::model::load(model).unwrap());
+        judou::proofread::editor::call(&punctuator, "fingerprint", b"").unwrap()
+    };
+    assert_eq!(fingerprint("best"), fingerprint("builtin"));
+    assert_ne!(fingerprint("best"), fingerprint("fast"));
+}

@@ -79,7 +79,8 @@ export async function removeText(id) {
   const transaction = (await database()).transaction(["texts", "events"], "readwrite");
   const [texts, events] = [transaction.objectStore("texts"), transaction.objectStore("events")];
   await Promise.all([texts.delete(id), events.delete(rangeOf(id)), transaction.done]);
-  for (const key of [...keysFrom(`journal:${id}:`), `steps:${id}`, `cursor:${id}`, `model:${id}`]) remember(key, undefined);
+  for (const key of [...keysFrom(`journal:${id}:`), `steps:${id}`, `cursor:${id}`, `model:${id}`])
+    remember(key, undefined);
   channel.postMessage({ text: id, isRemoved: true });
 }
 

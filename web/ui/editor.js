@@ -209,7 +209,10 @@ export class Editor {
     this.#decide((pen, gap, late) => {
       if (gap.marks && late === direction < 0) return clear(pen, gap);
       // At the end of a note or a run of signs, the cell beside the caret belongs to another flow.
-      const [cell] = cellsFrom(direction < 0 ? (gap.left ?? gap.right?.previous) : (gap.right ?? gap.left?.next), direction);
+      const [cell] = cellsFrom(
+        direction < 0 ? (gap.left ?? gap.right?.previous) : (gap.right ?? gap.left?.next),
+        direction,
+      );
       if (!canDelete(cell)) return notify("hint", say("cannotErase"));
       const caret = erase(pen, cell);
       const [near] = caret.gap.isOpen ? [caret.gap] : gapsFrom(cell.previous?.after ?? gap, 1);

@@ -61,8 +61,16 @@ export const MESSAGES = {
   allDone: ["No doubtful place is left.", "已無存疑之處。", "已无存疑之处。"],
   notFound: ["Not found", "找不到", "未找到"],
   cannotSplit: ["In this kind of file, no paragraph can end here.", "這種檔案不能在此分段。", "这种文件不能在此分段。"],
-  cannotErase: ["That belongs to the markup of the file, and cannot be deleted here.", "這是檔案的標記，不能在此刪除。", "这是文件的标记，不能在此删除。"],
-  otherModel: ["The model has changed since you last worked here, so marks that you have not pinned may differ.", "模型已與上次不同，未定的標點可能有變。", "模型已与上次不同，未定的标点可能有变。"],
+  cannotErase: [
+    "That belongs to the markup of the file, and cannot be deleted here.",
+    "這是檔案的標記，不能在此刪除。",
+    "这是文件的标记，不能在此删除。",
+  ],
+  otherModel: [
+    "The model has changed since you last worked here, so marks that you have not pinned may differ.",
+    "模型已與上次不同，未定的標點可能有變。",
+    "模型已与上次不同，未定的标点可能有变。",
+  ],
 
   loading: ["Fetching the model: {0} of {1} MB", "下載模型：{0} / {1} MB", "下载模型：{0} / {1} MB"],
   finishing: ["Marking the rest of the text first…", "先標完其餘部分…", "先标完其余部分…"],

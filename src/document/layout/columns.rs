@@ -65,8 +65,11 @@ impl Columns<'_> {
         }
     }
 
-    /// Whether most of the other lines with the indent of `next` follow a short one.
+    /// Whether `next` has a typist's indent, or most of the other lines with its indent follow a short one.
     fn opens_paragraph(self, line: &Line, next: &Line) -> bool {
+        if line.setting == Setting::Unknown && (line.indent, next.indent) == (0, 2) {
+            return true;
+        }
         // It takes more to show that a paragraph begins where the indent does not change.
         let (mut first, mut other) = (0, 2 * usize::from(next.indent == line.indent));
         for (before, line) in self.page.pairs() {

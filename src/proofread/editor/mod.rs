@@ -28,6 +28,7 @@ pub use refusal::Refusal;
 /// | `open` | A line of JSON, then a file | Its paragraphs and passages |
 /// | `mark` | Sections, with the editor's pins | Their marks and doubts |
 /// | `save` | A line of JSON with the changes, then the file | The finished file |
+/// | `fingerprint` | Nothing | A name that changes with the model and with the program's version |
 /// | `fold` | Nothing | The simplified form of each traditional and variant character |
 ///
 /// ```
@@ -41,6 +42,10 @@ pub fn call(punctuator: &Punctuator, name: &str, body: &[u8]) -> Result<Vec<u8>,
         "open" => json(&open::open(punctuator, body)?),
         "mark" => json(&mark::mark(punctuator, serde_json::from_slice(body)?)?),
         "save" => save::save(punctuator, body),
+        "fingerprint" => {
+            let model = crc32fast::hash(&json(punctuator.model().info())?);
+            json(&format!("{} {model:08x}", env!("CARGO_PKG_VERSION")))
+        }
         "fold" => json(&Fold::standard().pairs().collect::<BTreeMap<_, _>>()),
         _ => Err(Refusal::bad_request(format!("there is no call named {name:?}"))),
     }
