@@ -40,7 +40,9 @@ def hold_to(instructions: str) -> None:
     shim = CACHE / f"{instructions}.so"
     if os.environ.get("LD_PRELOAD") != str(shim):
         source = harness.ROOT / "eval/hide_cpuid.c"
-        subprocess.run(["cc", "-shared", "-fPIC", *INSTRUCTIONS[instructions], source, "-o", shim], check=True)
+        subprocess.run(
+            ["cc", "-shared", "-fPIC", *INSTRUCTIONS[instructions], source, "-o", shim], check=True
+        )
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | {"LD_PRELOAD": str(shim)})
 
 

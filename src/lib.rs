@@ -8,6 +8,11 @@
 //!
 //! [`Punctuator`] adds marks, [`check`] finds wrong ones, and [`document`] reads files without a model.
 
+#![cfg_attr(
+    not(feature = "train"),
+    allow(dead_code, unused_imports, reason = "what writes a tensor stands beside what reads it")
+)]
+
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod decode;

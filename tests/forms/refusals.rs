@@ -23,8 +23,8 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(message("id,text\n1,\"仁\n2,義\n", Form::Csv).starts_with("malformed CSV at line 2"));
     assert!(message("a\n仁\0", Form::Plain).starts_with("line 2 holds a NUL byte"));
     assert!(message("id,text\n1,仁,義\n", Form::Csv).contains("more fields"));
-    assert!(matches!(refusal(&"[".repeat(100_000), &in_form(Form::Json)), Error::TooDeep { .. }));
-    assert!(matches!(refusal(&"<a>".repeat(100_000), &in_form(Form::Xml)), Error::TooDeep { .. }));
+    assert!(matches!(refusal("[".repeat(100_000), &in_form(Form::Json)), Error::TooDeep { .. }));
+    assert!(matches!(refusal("<a>".repeat(100_000), &in_form(Form::Xml)), Error::TooDeep { .. }));
 }
 
 #[test]

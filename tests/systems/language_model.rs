@@ -38,7 +38,8 @@ fn training_learns_the_text_and_keeps_the_best_lambda_of_its_sweep() {
     let sweep = fs::read_to_string(RUN.join("lambda.csv")).unwrap();
     let row = |line: &str| line.split(',').map(|cell| cell.parse().unwrap()).collect::<Vec<f64>>();
     let rows: Vec<_> = sweep.lines().skip(1).map(row).collect();
-    assert!(rows[0][2] < rows[rows.len() - 1][2], "a larger λ raises recall");
+    let stops_per_pause = |row: &Vec<f64>| row[2] / row[1];
+    assert!(stops_per_pause(&rows[0]) < stops_per_pause(&rows[rows.len() - 1]), "a larger λ adds stops");
     let model = judou::model::load(RUN.to_str().unwrap()).unwrap();
     let chosen = rows.iter().find(|row| model.info().config["fitted"]["length_bonus"] == row[0]).unwrap();
     assert!(rows.iter().all(|row| row[3] <= chosen[3]));

@@ -11,6 +11,7 @@ use super::paragraphs::outline;
 use super::{Refusal, glyphs};
 use crate::Punctuator;
 use crate::document::{Document, Edit, Error, Passage, splice};
+use crate::text::Mark;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -134,9 +135,17 @@ impl Edits {
         outline: Range<usize>,
         change: &Change,
     ) -> Result<(), Refusal> {
-        self.characters.extend(change.text.iter().flat_map(|text| document.retype(span.clone(), text)));
+        let mut tail = change.tail.clone();
+        if let Some(mut text) = change.text.clone() {
+            // Several characters typed in the place of one stay in its element, up to the first mark.
+            if let Some(rest) = tail.first_mut().filter(|_| change.closing.is_empty()) {
+                let word = rest.find(|c| Mark::from_char(c).is_some()).unwrap_or(rest.len());
+                text.extend(rest.drain(..word));
+            }
+            self.characters.extend(document.retype(span, &text));
+        }
         self.leads.extend(insert(document, outline.start, &change.lead)?);
-        self.tails.extend(insert(document, outline.end, &change.tail)?);
+        self.tails.extend(insert(document, outline.end, &tail)?);
         Ok(())
     }
 }
