@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 from gutenberg import HAN
 from score import MARKS, STOPS
@@ -63,16 +64,19 @@ def prose(raw: Path, characters: int) -> list[str]:
 
 
 def shi(raw: Path, characters: int) -> list[str]:
-    """Whole Tang poems of every form, without marks, that hold `characters` characters if the dump does."""
+    """Whole Tang and Song poems of every form, at random and without marks, that hold `characters`."""
+    # The dump begins with ritual hymns, which are not like the rest.
+    random = Random(0)
+    files = sorted((raw / "chinese-poetry").rglob("poet.*.json"))
     found = []
-    for file in sorted((raw / "chinese-poetry").rglob("poet.tang.*.json")):
+    for file in random.sample(files, len(files)):
         for poem in json.loads(file.read_text("utf-8")):
             if CLEAN.fullmatch(text := "".join(poem.get("paragraphs", []))):
                 found.append(bare(text))
                 characters -= len(found[-1])
         if characters <= 0:
             break
-    return found
+    return random.sample(found, len(found))
 
 
 def quatrains(raw: Path) -> Iterator[str]:

@@ -74,7 +74,7 @@ pub trait Model: Send + Sync {
 pub enum Effort {
     /// None of it.
     Skim,
-    /// What the smaller one is unsure of.
+    /// All but the regular verse that the smaller one is sure of.
     Usual,
     /// All of it.
     Thorough,

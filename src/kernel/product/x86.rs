@@ -18,17 +18,11 @@ pub fn kernels() -> Vec<Kernel> {
             kernels.push(kernel!(Plain<Avx512>, 6 x 4, "avx512bw,avx512vnni"));
         }
         if is_x86_feature_detected!("avxvnni") {
-            if std::env::var("K").is_err() {
-                kernels.push(kernel!(Paired<Avx<true>>, 4 x 2, "avx2,avxvnni"));
-            }
+            kernels.push(kernel!(Paired<Avx<true>>, 4 x 2, "avx2,avxvnni"));
             kernels.push(kernel!(Plain<Avx<true>>, 6 x 2, "avx2,avxvnni"));
         }
         if is_x86_feature_detected!("avx2") {
-            kernels.push(match std::env::var("K").as_deref() {
-                Ok("1") => kernel!(Short, 6 x 2, "avx2"),
-                Ok("2") => kernel!(Short, 3 x 3, "avx2"),
-                _ => kernel!(Short, 4 x 2, "avx2"),
-            });
+            kernels.push(kernel!(Short, 4 x 2, "avx2"));
             kernels.push(kernel!(Plain<Avx<false>>, 4 x 2, "avx2"));
         }
     }

@@ -9,8 +9,6 @@ pub(crate) mod outputs;
 pub(crate) mod patterns;
 pub(crate) mod rhymes;
 
-use std::convert::Infallible;
-
 pub use config::{Attention, Config};
 
 use super::checkpoint::Checkpoint;
@@ -66,7 +64,8 @@ impl Tagger {
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, Error> {
-        let Ok(results) = self.run_with([&self.characters, &self.pairs], self.forward(), texts, read);
+        let forward = |lanes: &Lanes, rows| self.network.forward(&Int8(lanes), rows);
+        let Ok(results) = self.run_with([&self.characters, &self.pairs], forward, texts, read);
         Ok(results)
     }
 
@@ -79,12 +78,12 @@ impl Tagger {
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, E> {
         let (cuts, inputs) = self.windows(texts);
-        let logits = self.logits_with(tables, forward, &inputs)?;
+        let logits = self.logits(tables, forward, &inputs)?;
         Ok(batches::join(texts.len(), &cuts, &logits, |row| read(row)))
     }
 
     /// The windows in which `texts` are read, and the network's inputs for each.
-    pub(super) fn windows(&self, texts: &[&Text]) -> (Vec<Cut>, Vec<Vec<Input>>) {
+    fn windows(&self, texts: &[&Text]) -> (Vec<Cut>, Vec<Vec<Input>>) {
         let cuts = batches::cut(texts.iter().map(|text| text.len()));
         let inputs = |cut: &Cut| {
             let (text, range) = (texts[cut.text], cut.read.clone());
@@ -99,27 +98,18 @@ impl Tagger {
     }
 
     /// The logits of each character of each window.
-    pub(super) fn logits(&self, windows: &[impl AsRef<[Input]>]) -> Vec<Vec<Logits>> {
-        let Ok(logits) = self.logits_with([&self.characters, &self.pairs], self.forward(), windows);
-        logits
-    }
-
-    fn forward(&self) -> impl Fn(&Lanes, Rows) -> Result<Rows, Infallible> {
-        |lanes, rows| self.network.forward(&Int8(lanes), rows)
-    }
-
-    fn logits_with<E>(
+    fn logits<E>(
         &self,
         [characters, pairs]: [&impl Embeddings; 2],
         forward: impl Fn(&Lanes, Rows) -> Result<Rows, E>,
-        windows: &[impl AsRef<[Input]>],
+        windows: &[Vec<Input>],
     ) -> Result<Vec<Vec<Logits>>, E> {
-        let lengths: Vec<usize> = windows.iter().map(|window| window.as_ref().len()).collect();
+        let lengths: Vec<usize> = windows.iter().map(Vec::len).collect();
         let mut by_window = vec![Vec::new(); windows.len()];
         for (lanes, segments) in batches::pack(&lengths) {
             let mut rows = Rows::zeros(lanes.rows(), self.config.input_width());
             for &(index, segment) in &segments {
-                for (input, row) in windows[index].as_ref().iter().zip(lanes.rows_of(segment)) {
+                for (input, row) in windows[index].iter().zip(lanes.rows_of(segment)) {
                     input.write(characters, pairs, rows.row_mut(row));
                 }
             }
@@ -131,12 +121,12 @@ impl Tagger {
         Ok(by_window)
     }
 
-    /// Corrects the network's scores by what is remembered of verse, and says whether the text rhymes.
-    pub(crate) fn refine(&self, text: &Text, scores: &mut [Scores]) -> bool {
-        let is_rhymed =
-            self.rhymes.as_ref().is_some_and(|rhymes| rhymes.refine(&self.vocabulary, text, scores));
+    /// Corrects the network's scores by what is remembered of verse.
+    pub(crate) fn refine(&self, text: &Text, scores: &mut [Scores]) {
+        if let Some(rhymes) = &self.rhymes {
+            rhymes.refine(&self.vocabulary, text, scores);
+        }
         self.patterns.refine(text, scores);
-        is_rhymed
     }
 }
 

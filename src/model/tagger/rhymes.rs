@@ -141,14 +141,10 @@ impl Rhymes {
         candidates.iter().filter(|candidate| known(text, candidate.gap).is_none()).filter_map(hear).collect()
     }
 
-    /// Corrects `scores`, and says whether most of the text's stops stand in rhymed text.
-    pub fn refine(&self, vocabulary: &Vocabulary, text: &Text, scores: &mut [Scores]) -> bool {
-        let mut rhymed_stops = 0.0;
+    pub fn refine(&self, vocabulary: &Vocabulary, text: &Text, scores: &mut [Scores]) {
         for hearing in self.listen(vocabulary, text, scores) {
-            let (own, [trust, ..]) = (&mut scores[hearing.gap], hearing.clues);
+            let own = &mut scores[hearing.gap];
             own.stop = hearing.correct(&self.weights, &own.stop);
-            rhymed_stops += trust * own.pause();
         }
-        2.0 * rhymed_stops > scores.iter().map(Scores::pause).sum()
     }
 }

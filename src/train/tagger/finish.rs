@@ -148,6 +148,6 @@ fn test_scores(tagger: &Tagger, test: &Development) -> Result<BTreeMap<String, f
 
 fn refined(tagger: &Tagger, development: &Development, mut scores: Vec<Vec<Scores>>) -> Vec<Vec<Scores>> {
     let passages = scores.par_iter_mut().zip(&development.passages);
-    passages.for_each(|(scores, passage)| _ = tagger.refine(&passage.text, scores));
+    passages.for_each(|(scores, passage)| tagger.refine(&passage.text, scores));
     scores
 }
