@@ -18,34 +18,16 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import harness
+from form_writers import cbeta, cut, docx, epub, html, kanripo, tei, wikitext
 
-CHARACTERS = 400_000
-POEMS = 100_000
-FILES = 2_000
+CHARACTERS = 300_000
+POEMS = 15_000
+FILES = 1_500
+WORDS = 100_000
 CLIENTS = 4
 REQUEST = 2_000
 EXAMPLE = "examples/punctuate_lines"
 CORPORA = ("chinese-poetry", "chinese-classics", "Classical-Modern")
-
-
-def cut(text: str, width: int) -> list[str]:
-    return [text[start : start + width] for start in range(0, len(text), width)]
-
-
-def kanripo(paragraphs: list[str]) -> str:
-    """Columns of 21 characters, a hanging indent, and a page break every eight columns."""
-    rows = ["# -*- mode: mandoku-view; -*-", "#+PROPERTY: JUAN 卷一"]
-    columns = (c for p in paragraphs for c in [p[:21], *("　" + rest for rest in cut(p[21:], 20))])
-    for number, column in enumerate(columns):
-        if number % 8 == 0:
-            rows.append(f"<pb:KR0a0001_WYG_001-{number // 8 + 1}a>¶")
-        rows.append(f"{column}¶")
-    return "\n".join(rows)
-
-
-def tei(paragraphs: list[str]) -> str:
-    body = "\n".join("<p>" + '\n<lb n="1"/>'.join(cut(p, 17)) + "</p>" for p in paragraphs)
-    return f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>{body}</body></text></TEI>'
 
 
 def write_inputs(raw: Path, scale: float) -> tuple[int, int]:
@@ -61,6 +43,12 @@ def write_inputs(raw: Path, scale: float) -> tuple[int, int]:
         "poems.txt": "\n".join(poems),
         "KR0a0001_001.txt": kanripo(lines),
         "tei.xml": tei(lines),
+        "cbeta.txt": cbeta(lines),
+        "page.html": html(lines),
+        "page.wiki": wikitext(lines),
+        "words.txt": "\n".join(text[at : at + 3] for at in range(0, min(len(text), 3 * WORDS), 3)),
+        # The same words in other paragraphs, with other stops.
+        "other.txt": "".join(gold).replace("；", "。").replace("！", "。\n").replace("？", "？\n"),
         "book.md": "# 卷一\n\n" + "\n\n".join(lines),
         "dump.json": json.dumps([{"paragraphs": [line]} for line in lines], ensure_ascii=False, indent=2),
         "records.jsonl": "\n".join(json.dumps({"text": line}, ensure_ascii=False) for line in lines),
@@ -70,6 +58,8 @@ def write_inputs(raw: Path, scale: float) -> tuple[int, int]:
     Path("small").mkdir()
     for name, content in files.items():
         Path(name).write_text(content + "\n", "utf-8")
+    Path("book.docx").write_bytes(docx(lines))
+    Path("book.epub").write_bytes(epub(lines))
     with open("table.csv", "w", encoding="utf-8", newline="") as table:
         csv.writer(table).writerows([("id", "text"), *enumerate(lines)])
     return len(text), sum(map(len, poems))
@@ -123,15 +113,22 @@ def cases(judou: Path, model: str) -> dict[str, Callable[[], harness.Cost]]:
         "Small files": command("tag small --out tagged"),
         "Kanripo": command("tag KR0a0001_001.txt"),
         "TEI": command("tag tei.xml"),
+        "CBETA's lines": command("tag cbeta.txt"),
+        "Word": command("tag book.docx"),
+        "HTML": command("tag page.html"),
+        "EPUB": command("tag book.epub"),
+        "Wikisource": command("tag page.wiki"),
         "Markdown": command("tag book.md"),
         "JSON": command("tag dump.json"),
         "JSON Lines": command("tag records.jsonl"),
         "CSV": command("tag table.csv"),
         **{f"`--format {f}`": command(f"tag plain.txt --format {f}") for f in ("jsonl", "csv", "html")},
+        "`--words`": command("tag plain.txt --words words.txt"),
         "Library, one batch": library("batch"),
         "Library, a call a paragraph": library("each"),
         "`eval --report`": command("eval gold.txt --report report"),
         "`check`": command("check gold.txt"),
+        "`check --against`": command("check gold.txt --against other.txt"),
         "`serve`": partial(serve, judou, model),
     }
 

@@ -10,18 +10,22 @@ from pathlib import Path
 import torch
 
 import harness
-from network import LOGITS, Sizes, Tagger
+from twin.labels import LOGITS
+from twin.network import Sizes, Tagger
+
+# The size of the character table changes no timing: lookups and their updates are sparse.
+CHARACTERS = 13_000
 
 
 def pytorch_speed(sizes: Sizes, lanes: int, window: int, bf16: bool, seconds: float) -> float:
     """Characters a second of whole steps: forward, backward, clipping and both optimisers."""
-    model = Tagger(sizes, window)
+    model = Tagger(sizes, CHARACTERS, sparse=True)
     tables = [model.characters.weight, model.pairs.weight]
     dense = [p for p in model.parameters() if all(p is not table for table in tables)]
     optimisers = [torch.optim.AdamW(dense, lr=1e-3, fused=True), torch.optim.Adagrad(tables)]
     # Made beforehand, so PyTorch is not charged for preparing batches. judou is.
     batches = itertools.cycle(
-        [(model.sample(lanes), torch.randint(LOGITS, (lanes * window,))) for _ in range(8)]
+        [(model.sample(lanes, window), torch.randint(LOGITS, (lanes * window,))) for _ in range(8)]
     )
 
     def step() -> None:

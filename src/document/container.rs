@@ -1,4 +1,5 @@
-//! Word documents and EPUBs: zips whose text parts are read as one source, and packed again.
+//! Files that are more than their text. The text parts of a Word document or an EPUB are read as one
+//! source, and packed again.
 
 use std::collections::HashMap;
 use std::io::{self, Cursor, Write};
@@ -17,15 +18,32 @@ use super::options::ReadOptions;
 /// Three times as fast as the usual level, for files a tenth larger.
 const DEFLATE_LEVEL: i64 = 2;
 
+/// What makes a file of an edited source.
+#[derive(Debug)]
+pub enum Container {
+    Zip(Zip),
+    /// A table that came in another encoding. Excel takes it for UTF-8 only after a byte-order mark.
+    RecodedTable,
+}
+
+impl Container {
+    pub fn pack(&self, edited: &str) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Zip(zip) => zip.pack(edited),
+            Self::RecodedTable => Ok(format!("\u{feff}{edited}").into_bytes()),
+        }
+    }
+}
+
 /// The zip that a source came from.
 #[derive(Debug)]
-pub struct Container {
+pub struct Zip {
     zip: ZipArchive<Cursor<Bytes>>,
     pub(super) form: Form,
     pub(super) source: String,
 }
 
-impl Container {
+impl Zip {
     /// Unpacks at most `limit` bytes.
     pub(super) fn open(bytes: Vec<u8>, limit: usize) -> Result<Self, Error> {
         let mut archive = Archive::open(bytes, limit)?;
@@ -35,7 +53,7 @@ impl Container {
     }
 
     /// The zip with `edited` in place of its source. A part that has not changed keeps its bytes.
-    pub fn pack(&self, edited: &str) -> io::Result<Vec<u8>> {
+    fn pack(&self, edited: &str) -> io::Result<Vec<u8>> {
         let options = ReadOptions::default();
         let syntax = forms::syntax(self.form, &options);
         let [old, new] = [&self.source, edited].map(|source| parts(source).map_err(io::Error::other));

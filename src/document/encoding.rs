@@ -64,6 +64,10 @@ impl Decoding {
         Self::new(start, named).decoder.encoding().decode_without_bom_handling(start).0.into_owned()
     }
 
+    pub fn is_utf8(&self) -> bool {
+        self.decoder.encoding() == UTF_8
+    }
+
     pub fn decode(&mut self, bytes: &[u8], ended: bool) -> Result<String, Error> {
         let room = self.decoder.max_utf8_buffer_length_without_replacement(bytes.len());
         let mut text = String::with_capacity(room.unwrap_or_default());

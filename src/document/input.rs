@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::container::Container;
+use super::container::{Container, Zip};
 use super::detect;
 use super::encoding::{Decoding, decode_declared};
 use super::error::{Error, MAX_WHOLE_BYTES, MAX_ZIP_BYTES};
@@ -42,15 +42,19 @@ impl<R: Read> Input<R> {
         let form = detect::of_start(&start, name, options);
         if input.bytes.starts_with(b"PK\x03\x04") || form.is_some_and(Form::is_container) {
             input.read_whole(Form::Docx, MAX_ZIP_BYTES)?;
-            let container = Container::open(std::mem::take(&mut input.bytes), limit)?;
-            (input.form, input.text) = (container.form, container.source.clone());
-            input.container = Some(Arc::new(container));
+            let zip = Zip::open(std::mem::take(&mut input.bytes), limit)?;
+            (input.form, input.text) = (zip.form, zip.source.clone());
+            input.container = Some(Arc::new(Container::Zip(zip)));
         } else if let Some(form) = form.filter(|form| !matches!(form, Form::Xml | Form::Html)) {
             input.form = form;
             if !form.streams() {
                 input.read_whole(form, MAX_WHOLE_BYTES)?;
             }
             input.decode()?;
+            let is_recoded = !input.decoding.is_utf8() && !input.text.starts_with('\u{feff}');
+            if is_recoded && matches!(form, Form::Csv | Form::Tsv) {
+                input.container = Some(Arc::new(Container::RecodedTable));
+            }
         } else {
             input.read_whole(form.unwrap_or(Form::Xml), MAX_WHOLE_BYTES)?;
             input.text = decode_declared(&std::mem::take(&mut input.bytes), options.encoding)?;

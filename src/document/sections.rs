@@ -27,7 +27,7 @@ pub struct Section {
     pub source: String,
     pub passages: Vec<Passage>,
     pub blocks: Vec<Block>,
-    /// The zip that the edited sections of this input are to be packed into.
+    /// What the edited sections of this input are to be packed into.
     pub container: Option<Arc<Container>>,
 }
 

@@ -34,8 +34,8 @@ pub struct Document {
     passages: Vec<Passage>,
     blocks: Vec<Block>,
     container: Option<Arc<Container>>,
-    /// Known positions every so many bytes, so that finding one is quick in a huge line too.
-    milestones: OnceLock<Vec<Position>>,
+    /// Offsets in the source with their positions, so that finding one is quick in a huge line too.
+    milestones: OnceLock<Vec<(usize, Position)>>,
 }
 
 impl Document {
@@ -138,19 +138,36 @@ impl Document {
         shown
     }
 
-    /// The line and column of a byte offset, which must lie between two characters.
+    /// The line and column of a byte offset, which must lie between two characters. For a Word document or
+    /// an EPUB, it is the place in what a reader sees, with a paragraph on each line.
     pub fn position(&self, byte: usize) -> Position {
-        let milestones = self.milestones.get_or_init(|| {
-            let mut milestones = vec![Position::START];
-            for (at, c) in self.source.char_indices() {
-                let last = milestones[milestones.len() - 1];
-                if at >= last.byte + 1024 && c != '\n' {
-                    milestones.push(last.after(&self.source[last.byte..at]));
+        let milestones = self.milestones.get_or_init(|| self.milestones());
+        let (start, from) = milestones[milestones.partition_point(|milestone| milestone.0 <= byte) - 1];
+        if self.form.is_container() {
+            from.after(&self.shown(start..byte))
+        } else {
+            from.after(&self.source[start..byte])
+        }
+    }
+
+    fn milestones(&self) -> Vec<(usize, Position)> {
+        let (mut milestones, mut reached) = (vec![(0, Position::START)], Position::START);
+        if self.form.is_container() {
+            for block in &self.blocks {
+                for run in &block.runs {
+                    milestones.extend((!run.span.is_empty()).then_some((run.span.start, reached)));
+                    reached = reached.after(&run.text);
                 }
+                reached = reached.after("\n");
             }
-            milestones
-        });
-        let from = milestones[milestones.partition_point(|milestone| milestone.byte <= byte) - 1];
-        from.after(&self.source[from.byte..byte])
+            return milestones;
+        }
+        for (at, c) in self.source.char_indices() {
+            if at >= reached.byte + 1024 && c != '\n' {
+                reached = reached.after(&self.source[reached.byte..at]);
+                milestones.push((at, reached));
+            }
+        }
+        milestones
     }
 }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::lm::{Beam, Choices, FORBIDDEN, LanguageModel};
+use super::lm::{Beam, Choices, FORBIDDEN, LanguageModel, Weights};
 use super::{Error, Info, Model, Scores};
 use crate::text::{Stop, Text};
 
@@ -13,22 +11,6 @@ const BEAM: Beam = Beam { width: 8, margin: 6.0, lag: 6, sums: true, weight: 0.5
 const UNSURE: f32 = 2.5;
 /// Bounds the log-odds of a gap at which the beam kept only one choice.
 const CERTAIN: f32 = 7.0;
-
-/// The log-odds of a pause at an unsure gap are `tagger * t + language_model * e + bias`: `t` is the
-/// tagger's log-odds, and `e` is how far a search with both models moves them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weights {
-    pub tagger: f32,
-    pub language_model: f32,
-    pub bias: f32,
-}
-
-impl Default for Weights {
-    /// Leaves the tagger's scores as they are.
-    fn default() -> Self {
-        Self { tagger: 1.0, language_model: 0.0, bias: 0.0 }
-    }
-}
 
 /// What the two models say about one unsure gap.
 pub(crate) struct Doubt {

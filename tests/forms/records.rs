@@ -65,3 +65,12 @@ fn json_with_no_readable_text_names_the_fields_that_have_some() {
     assert_eq!(offered(r#"[{"name": "李白", "desc": "字太白"}]"#, None), None);
     assert_eq!(offered(r#"{"text": "Hello"}"#, None), None);
 }
+
+#[test]
+fn a_table_in_another_encoding_gains_the_byte_order_mark_that_excel_needs() {
+    let table = "text\n白日依山盡黃河入海流\n";
+    let (utf8, marked) = (crate::support::tag(&["--form", "csv"], table), "text\n白日依山盡，黃河入海流。\n");
+    let gb18030 = encoding_rs::GB18030.encode(table).0;
+    let recoded = crate::support::tag(&["--form", "csv", "--encoding", "gb18030"], gb18030);
+    assert_eq!((&*utf8, recoded), (marked, format!("\u{feff}{marked}")));
+}

@@ -100,3 +100,14 @@ fn a_document_packs_its_edited_source() {
     let output = document.pack(document.source().replace("人也", "人也。")).unwrap();
     assert_eq!(unzip(&output), unzip(&file("<w:p>{仁者人也。}</w:p>")));
 }
+
+#[test]
+fn a_place_is_given_by_paragraph_and_character() {
+    let run = |text: &str| format!("<w:r><w:t>{text}</w:t></w:r>");
+    let body =
+        format!("<w:p>{}</w:p><w:p>{}{}</w:p>", run("仁者人也。"), run("義者"), run("宜也，，尊賢為大。"));
+    let document = judou::document::Document::read(&docx(&body)[..], None, &Default::default()).unwrap();
+    let findings = judou::check::Checker::new(crate::support::rules()).check_document(&document).unwrap();
+    let doubled = findings.iter().find(|finding| finding.kind == judou::check::Kind::Doubled).unwrap();
+    assert_eq!((doubled.line, doubled.column, doubled.char), (2, 5, 10));
+}

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Inventory;
 use crate::kernel::{Gru, LayerShape};
-use crate::model::rescore::Weights;
 
 /// The sizes as a checkpoint stores them. Every key is required, so that a file always means the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +71,22 @@ pub struct Fitted {
     #[serde(default)]
     pub sums_paths: bool,
     pub rescoring: Weights,
+}
+
+/// In rescoring, the log-odds of a pause at an unsure gap are `tagger * t + language_model * e + bias`:
+/// `t` is the tagger's log-odds, and `e` is how far a search with both models moves them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weights {
+    pub tagger: f32,
+    pub language_model: f32,
+    pub bias: f32,
+}
+
+impl Default for Weights {
+    /// Leaves the tagger's scores as they are.
+    fn default() -> Self {
+        Self { tagger: 1.0, language_model: 0.0, bias: 0.0 }
+    }
 }
 
 /// The config as a checkpoint holds it.

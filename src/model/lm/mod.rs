@@ -10,7 +10,7 @@ mod tests;
 mod tokens;
 
 pub(crate) use config::Stored;
-pub use config::{Config, Fitted};
+pub use config::{Config, Fitted, Weights};
 pub(crate) use search::{Beam, Choices, FORBIDDEN};
 pub use tokens::Inventory;
 pub(crate) use tokens::{History, Token};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::*;
+use crate::model::lm::Weights;
 use crate::model::open_checkpoint;
-use crate::model::rescore::{Rescorer, Weights};
+use crate::model::rescore::Rescorer;
 
 fn open(length_bonus: f32, sums_paths: bool) -> LanguageModel {
     let mut model = LanguageModel::open(&open_checkpoint("checkpoints/lm.safetensors").unwrap()).unwrap();

@@ -51,7 +51,7 @@ pub(super) struct Listing<W> {
     line: String,
     marking: Marking,
     counts: Counts,
-    /// For a zip, which is written at its end: the punctuated source so far.
+    /// For a file that is packed at its end: the punctuated source so far.
     packing: Option<(Arc<Container>, String)>,
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::decode::MarkSet;
 use crate::eval::svg;
-use crate::model::lm::LanguageModel;
-use crate::model::rescore::{self, Weights, sigmoid};
+use crate::model::lm::{LanguageModel, Weights};
+use crate::model::rescore::{self, sigmoid};
 use crate::model::{Model, Thresholds};
 use crate::train::development::{Development, rounded};
 use crate::train::folder::SWEEP;
