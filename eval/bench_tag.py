@@ -23,10 +23,9 @@ INSTRUCTIONS = {"avx-vnni": ["-DKEEP_VNNI"], "avx2": []}
 BATCHES = {"fast": (4, 16, 64), "best": (4, 16), "bert": (1, 4)}
 # Every peer has at least this many rows in each table of embeddings.
 IDS = 13_000
-# judou's model and the peer's network. `large` is best's large network on every character.
+# judou's model and the peer's network.
 RACES = {
     "fast": ("fast", "fast"),
-    "large": (str(CACHE / "best.safetensors"), "best"),
     "best": ("best", "best"),
     "bert": ("best", "bert"),
 }
@@ -76,7 +75,8 @@ def peer(network: str, cores: int, seconds: float) -> Timer:
             return batch * window * sum(rates)
 
     settings = [(batch, workers) for batch in BATCHES[network] for workers in {1, cores}]
-    return partial(speed, *max(settings, key=lambda setting: speed(*setting, seconds / 5)), seconds)
+    batch, workers = max(settings, key=lambda setting: speed(*setting, seconds / 5))
+    return partial(speed, batch, workers, seconds)
 
 
 def own(judou: Path, model: str, lines: list[str], cores: int, seconds: float) -> Timer:

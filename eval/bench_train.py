@@ -33,7 +33,7 @@ def pytorch_speed(sizes: Sizes, lanes: int, window: int, bf16: bool, seconds: fl
         with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
             logits = model(*inputs)
         model.zero_grad()
-        torch.nn.functional.cross_entropy(logits.float().flatten(0, 1), labels).backward()
+        torch.autograd.backward(torch.nn.functional.cross_entropy(logits.float().flatten(0, 1), labels))
         torch.nn.utils.clip_grad_norm_(dense, 1.0)
         for optimiser in optimisers:
             optimiser.step()
@@ -63,7 +63,7 @@ def main() -> None:
     options.add_argument("--seconds", type=float, default=12, help="time for each PyTorch run")
     args = harness.start(options)
     torch.set_num_threads(args.cores)
-    torch.sparse.check_sparse_tensor_invariants.disable()
+    torch.sparse.check_sparse_tensor_invariants.disable()  # type: ignore[no-untyped-call]
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
 

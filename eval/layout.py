@@ -60,7 +60,8 @@ def labelled(cues: str, model: str, book: Path) -> tuple[list[Gap], dict[int, st
     """The gaps of a book, and the editor's stop at those which the gold text covers."""
     rows = (row.split("\t") for row in run(cues, model, book))
     gaps = [Gap(int(byte), c, kind, float(pause), float(end)) for byte, c, kind, pause, end in rows]
-    text, stops = "".join(gap.char for gap in gaps), {}
+    text = "".join(gap.char for gap in gaps)
+    stops: dict[int, str] = {}
     for chars, marks in map(split, gold_of(book)):
         if (start := text.find(chars)) >= 0:
             stops.update(enumerate(map(first_stop, marks[1:]), start))

@@ -50,8 +50,6 @@ def main() -> None:
             continue
         files = ROOT / "checkpoints"
         model = checkpoint.load(files / f"{name}.safetensors", lender=files / "fast.safetensors")
-        # A file that borrows nothing makes judou run this one network on every character.
-        checkpoint.save(model, {}, args.folder / f"{name}.safetensors")
         write(model.network, model.network.sample(2, WINDOW), args.folder, name)
 
 

@@ -17,7 +17,6 @@ use std::ops::RangeInclusive;
 
 pub use error::Error;
 pub use info::{Info, SourceRecord, Thresholds, TrainingRecord};
-#[cfg(feature = "train")]
 pub(crate) use load::open_checkpoint;
 pub use load::{builtin, from_bytes, from_parts, load, load_rescored};
 pub use scores::{Closing, Scores};

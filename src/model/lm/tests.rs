@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::model::lm::Weights;
 use crate::model::open_checkpoint;
 use crate::model::rescore::Rescorer;
 
