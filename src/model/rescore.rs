@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lm::{Beam, Choices, FORBIDDEN, LanguageModel, Weights};
+use super::lm::{Beam, Choices, FORBIDDEN, LanguageModel};
 use super::{Error, Info, Model, Scores};
 use crate::text::{Stop, Text};
 
@@ -15,7 +15,7 @@ const CERTAIN: f32 = 7.0;
 /// What the two models say about one unsure gap.
 pub(crate) struct Doubt {
     pub gap: usize,
-    /// What each of the [`Weights`] multiplies.
+    /// What each of the [`Weights`](super::lm::Weights) multiplies.
     pub features: [f32; 3],
 }
 
