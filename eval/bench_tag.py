@@ -75,7 +75,7 @@ def peer(network: str, cores: int, seconds: float) -> Timer:
             return batch * window * sum(rates)
 
     settings = [(batch, workers) for batch in BATCHES[network] for workers in {1, cores}]
-    batch, workers = max(settings, key=lambda setting: speed(*setting, seconds / 5))
+    batch, workers = max(settings, key=lambda setting: speed(setting[0], setting[1], seconds / 5))
     return partial(speed, batch, workers, seconds)
 
 

@@ -9,8 +9,9 @@ use crate::text::{Gap, Mark, Text};
 
 /// The lengths of a couplet in the usual metres. A poem's length is a multiple of one.
 const COUPLETS: [usize; 3] = [8, 10, 14];
-/// A text with one of these has such a length by chance.
-const PROSE_WORDS: [char; 4] = ['曰', '也', '矣', '焉'];
+/// A text with one of these in every so many characters has such a length by chance.
+const PROSE_WORDS: [char; 8] = ['曰', '也', '矣', '焉', '之', '而', '其', '者'];
+const PROSE_SPACING: usize = 16;
 /// The most doubt that a poem may have for each character, chosen on development poems.
 const TOLERATED_DOUBT: f32 = 0.015;
 /// A toss-up between two kinds of stop, and one about a quotation or title mark, against one about
@@ -60,7 +61,7 @@ impl Model for Cascade {
 fn may_be_poem(text: &Text) -> bool {
     text.context == (0, 0)
         && COUPLETS.iter().any(|&couplet| text.len().is_multiple_of(couplet))
-        && !text.chars.iter().any(|c| PROSE_WORDS.contains(c))
+        && text.chars.iter().filter(|c| PROSE_WORDS.contains(c)).count() * PROSE_SPACING < text.len()
 }
 
 /// The probability of a stop after character `i`, given what is known of the gap.

@@ -62,3 +62,15 @@ fn best_is_the_default_and_both_say_where_they_came_from() {
         assert!(best.contains(fact) && fast.contains(fact), "{fact}");
     }
 }
+
+#[test]
+fn best_leaves_only_regular_verse_to_fast() {
+    let texts = ["白日依山盡黃河入海流欲窮千里目更上一層樓", "宋人有耕田者田中有株", "雨止風來客乃登舟去"]
+        .map(Text::parse);
+    let [best, fast] = ["best", "fast"].map(|name| judou::model::load(name).unwrap());
+    let together = best.score(&texts.each_ref()).unwrap();
+    let as_fast =
+        texts.iter().zip(&together).map(|(text, scores)| fast.score(&[text]).unwrap()[0] == *scores);
+    assert_eq!(as_fast.collect::<Vec<_>>(), [true, false, false]);
+    assert!(texts.iter().zip(&together).all(|(text, scores)| best.score(&[text]).unwrap()[0] == *scores));
+}
