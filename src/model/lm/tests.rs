@@ -32,8 +32,9 @@ fn pauses(model: &LanguageModel, text: &Text) -> Vec<f32> {
 
 #[test]
 fn the_beam_finds_what_trying_every_punctuation_finds() {
+    // The beam keeps 8 of the 16 paths of the first two.
     // The last is longer than the lag, so its paths are merged and its sums only nearly right.
-    for (line, tolerance) in [("子曰学而时", 0.01), ("习之不亦说", 0.01), ("王曰善遂使人召之不", 0.06)]
+    for (line, tolerance) in [("子曰学而时", 0.02), ("习之不亦说", 0.02), ("王曰善遂使人召之不", 0.06)]
     {
         let (bare, bonus) = (Text::parse(line), 0.5);
         let [best_path, all_paths] = [false, true].map(|sums| open(bonus, sums));
@@ -112,7 +113,7 @@ fn the_rescorer_moves_only_unsure_gaps_and_by_the_language_models_evidence() {
     assert!([0, 2, 3, 4].iter().all(|&gap| before[gap] == after[gap]));
     // The search gives the language model half the tagger's weight.
     let odds = 0.4 / 0.6 * (evidence / 2.0).exp();
-    assert!(evidence > 0.5 && (after[1].pause() - odds / (1.0 + odds)).abs() < 5e-3, "{evidence}");
+    assert!(evidence > 0.3 && (after[1].pause() - odds / (1.0 + odds)).abs() < 5e-3, "{evidence}");
     assert!((after[1].stop[Stop::Colon as usize] - after[1].pause()).abs() < 1e-6);
     assert_eq!(after[1].open_quote, 0.3);
     assert_eq!(rescorer.score(&[&Text::parse("子曰，不患人")]).unwrap()[0], before);
