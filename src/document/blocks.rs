@@ -95,7 +95,10 @@ impl Blocks {
             let rest = &text[at..];
             let (length, sign) = match rest.chars().next().unwrap_or_default() {
                 _ if at < shown => continue,
-                '<' if let Some(length) = tag_length(rest) => (length, None),
+                '<' => match tag_length(rest) {
+                    Some(length) => (length, None),
+                    None => continue,
+                },
                 '/' if self.in_woodblock => (1, None),
                 '¶' => ('¶'.len_utf8(), None),
                 '\n' | '\r' => (1, None),

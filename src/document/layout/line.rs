@@ -98,9 +98,9 @@ impl Line {
                         is_apart = false;
                     }
                 }
-                Token::Sign(c) if let Some(mark) = mark_of(c) => {
+                Token::Sign(c) if mark_of(c).is_some() => {
                     marks += 1;
-                    if let Mark::Stop(stop) = mark {
+                    if let Some(Mark::Stop(stop)) = mark_of(c) {
                         self.has_stop |= !in_note;
                         self.ends_sentence = stop.ends_sentence();
                     }
