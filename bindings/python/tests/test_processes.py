@@ -19,6 +19,12 @@ ROOT = Path(__file__).parents[3]
 needs_signals = pytest.mark.skipif(os.name == "nt", reason="Windows cannot send SIGINT to one process")
 
 
+@pytest.fixture(autouse=True)
+def hear_ctrl_c() -> None:
+    """A shell starts a background job with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def test_a_pickle_holds_the_options_and_not_the_model(paragraphs: list[str]) -> None:
     punctuator = judou.Punctuator("fast", marks="breaks", words={"元中", "太元"}, threads=1)
     pickled = pickle.dumps(punctuator)
