@@ -10,7 +10,7 @@ use crate::model::{Error, Model, Scores};
 use crate::text::{Cue, Gap, Stop, Text};
 
 /// The characters on each side of a gap by which the end of a paragraph is judged.
-const REACH: usize = 10;
+const REACH: usize = 7;
 /// Spaces that come at least this often, and at most of which the model pauses, were typed for pauses.
 const LONGEST_SPACED_CLAUSE: usize = 12;
 /// What that adds to the log-odds of a stop at each of them.
