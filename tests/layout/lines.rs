@@ -201,3 +201,14 @@ fn short_paragraphs_as_long_as_couplets_are_not_verse() {
     ];
     assert_eq!(read(&lines.join("\n")), lines);
 }
+
+#[test]
+fn sentences_that_end_as_titles_do_are_no_contents() {
+    let lines = [
+        PROSE[0],
+        "司馬遷繼父業為太史令發憤著書遂成史記",
+        "班固續其父書潛精積思二十餘年凡百二十卷",
+        PROSE[1],
+    ];
+    assert_eq!(read(&lines.join("\n")), lines);
+}

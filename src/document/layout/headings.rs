@@ -118,7 +118,9 @@ pub fn is_short_heading(window: &[Line]) -> bool {
 
 /// Whether the first line is one of a table of contents, most of whose lines end as titles do.
 pub fn is_in_contents(window: &[Line], after_heading: bool) -> bool {
-    let entries = || run(window, 0).iter().take(8).take_while(|line| could_be_title(line, 24));
+    // A long line at the margin is more often a sentence that ends in a book's name.
+    let is_entry = |line: &&Line| could_be_title(line, if line.indent > 0 { 24 } else { 16 });
+    let entries = || run(window, 0).iter().take(8).take_while(is_entry);
     let named = entries()
         .filter(|line| {
             names_a_genre(line) || is_evident(line) || (line.indent > 0 && names_an_occasion(line))
