@@ -12,7 +12,7 @@ const COUPLETS: [usize; 3] = [8, 10, 14];
 /// A text with one of these in every so many characters has such a length by chance.
 const PROSE_WORDS: [char; 8] = ['曰', '也', '矣', '焉', '之', '而', '其', '者'];
 const PROSE_SPACING: usize = 16;
-/// The most doubt that a poem may have for each character, chosen on development poems.
+/// The most doubt that a poem may have for each character.
 const TOLERATED_DOUBT: f32 = 0.015;
 /// A toss-up between two kinds of stop, and one about a quotation or title mark, against one about
 /// whether there is a stop at all.

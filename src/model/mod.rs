@@ -67,15 +67,15 @@ pub trait Model: Send + Sync {
     fn info(&self) -> &Info;
 }
 
-/// How much of a text the larger of two networks reads.
+/// Which texts the larger of two networks reads.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
-    /// None of it.
+    /// None.
     Skim,
     /// All but the regular verse that the smaller one is sure of.
     Usual,
-    /// All of it.
+    /// All.
     Thorough,
 }
 

@@ -1,6 +1,6 @@
 //! The tagger: embeddings and word memory, BiLSTM layers, attention, and a class for every gap.
 
-pub(super) mod batches;
+mod batches;
 mod config;
 pub(crate) mod inputs;
 pub(crate) mod memory;
