@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import safetensors.torch
 import torch
@@ -15,9 +15,16 @@ from .labels import STOPS
 from .memory import BUCKET, WHOLE, Memory
 from .network import Sizes, Tagger
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
+NARROW = 63
 # These maps keep all eight bits. The others have seven, which lets more processors multiply them quickly.
 EIGHT_BIT = ("encoder0.0", "encoder0.2", "output.0")
+
+
+class Affine(NamedTuple):
+    # (outputs, inputs)
+    weight: Tensor
+    bias: Tensor
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ def save(model: Model, record: dict[str, Any], path: Path) -> None:
     for name, table in tables(model.network).items():
         stored[f"{name}.weight"], stored[f"{name}.unit"] = rounded(table, 127)
     for name, weight, bias in maps(model.network):
-        whole, unit = rounded(weight, 127 if name in EIGHT_BIT else 63)
+        whole, unit = rounded(weight, 127 if name in EIGHT_BIT else NARROW)
         stored |= {f"{name}.weight": whole.T, f"{name}.unit": unit, f"{name}.bias": bias}
     config = asdict(model.network.sizes) | {"counts": len(counts), "patterns": True, "attention": "local"}
     info = {"kind": "tagger", "config": config, "marks": STOPS + "「」『』《》", "training": [record]}

@@ -1,5 +1,6 @@
 """The network: embeddings, BiLSTM layers, local attention, and more BiLSTM layers as a decoder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -13,6 +14,8 @@ from .labels import LOGITS
 FEATURES = 36
 # Added to a logit, this makes its gate or its attention weight zero.
 SHUT = -1e4
+# What ends the names of an LSTM's weights for each direction.
+DIRECTIONS = ("", "_reverse")
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,7 @@ class Tagger(nn.Module):
         nn.init.uniform_(self.characters.weight, -0.3, 0.3)
         nn.init.zeros_(self.pairs.weight)
 
-    def states(self, ids: Tensor, pairs: Tensor, features: Tensor, owners: Tensor | None = None) -> Tensor:
+    def states(self, ids: Tensor, pairs: Tensor, features: Tensor, owners: Tensor | None = None, recur: Callable[[nn.LSTM, Tensor, Tensor | None], Tensor] = recur) -> Tensor:
         """The last layer's state at each character: (lanes, window, 2 × hidden).
 
         ids       (lanes, window)

@@ -2,13 +2,14 @@
 //! source, and packed again.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Cursor, Write};
 
 use bytes::Bytes;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::archive::{Archive, parts};
+use super::archive::{Archive, Part, parts};
 use super::error::Error;
 use super::foreign::Foreign;
 use super::form::Form;
@@ -40,26 +41,28 @@ impl Container {
 pub struct Zip {
     zip: ZipArchive<Cursor<Bytes>>,
     pub(super) form: Form,
-    pub(super) source: String,
+    /// Of each part of the source, to tell whether it has been edited without keeping a copy.
+    hashes: Vec<u64>,
 }
 
 impl Zip {
-    /// Unpacks at most `limit` bytes.
-    pub(super) fn open(bytes: Vec<u8>, limit: usize) -> Result<Self, Error> {
+    /// The zip and its source, of at most `limit` bytes.
+    pub(super) fn open(bytes: Vec<u8>, limit: usize) -> Result<(Self, String), Error> {
         let mut archive = Archive::open(bytes, limit)?;
         let form = form_of(&mut archive)?;
         let names = forms::syntax(form, &ReadOptions::default()).parts(&mut archive)?;
-        Ok(Self { source: archive.source(&names)?, zip: archive.zip, form })
+        let source = archive.source(&names)?;
+        let hashes = parts(&source)?.iter().map(hash).collect();
+        Ok((Self { zip: archive.zip, form, hashes }, source))
     }
 
     /// The zip with `edited` in place of its source. A part that has not changed keeps its bytes.
     fn pack(&self, edited: &str) -> io::Result<Vec<u8>> {
         let options = ReadOptions::default();
         let syntax = forms::syntax(self.form, &options);
-        let [old, new] = [&self.source, edited].map(|source| parts(source).map_err(io::Error::other));
-        let (old, new, mut changed) = (old?, new?, HashMap::new());
-        for (old, new) in old.iter().zip(&new).filter(|(old, new)| old.text != new.text) {
-            changed.insert(self.zip.index_for_name(old.name), syntax.mend(new.text));
+        let (parts, mut changed) = (parts(edited).map_err(io::Error::other)?, HashMap::new());
+        for (part, _) in parts.iter().zip(&self.hashes).filter(|&(part, &old)| hash(part) != old) {
+            changed.insert(self.zip.index_for_name(part.name), syntax.mend(part.text));
         }
         let (mut zip, mut writer) = (self.zip.clone(), ZipWriter::new(Cursor::new(Vec::new())));
         writer.set_raw_comment(zip.comment().into())?;
@@ -78,6 +81,10 @@ impl Zip {
         }
         Ok(writer.finish()?.into_inner())
     }
+}
+
+fn hash(part: &Part) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(part.text)
 }
 
 fn form_of(archive: &mut Archive) -> Result<Form, Error> {

@@ -42,8 +42,8 @@ impl<R: Read> Input<R> {
         let form = detect::of_start(&start, name, options);
         if input.bytes.starts_with(b"PK\x03\x04") || form.is_some_and(Form::is_container) {
             input.read_whole(Form::Docx, MAX_ZIP_BYTES)?;
-            let zip = Zip::open(std::mem::take(&mut input.bytes), limit)?;
-            (input.form, input.text) = (zip.form, zip.source.clone());
+            let (zip, source) = Zip::open(std::mem::take(&mut input.bytes), limit)?;
+            (input.form, input.text) = (zip.form, source);
             input.container = Some(Arc::new(Container::Zip(zip)));
         } else if let Some(form) = form.filter(|form| !matches!(form, Form::Xml | Form::Html)) {
             input.form = form;

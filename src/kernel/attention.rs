@@ -5,7 +5,7 @@
 
 use super::backend::Heads;
 use super::lanes::{Lanes, Segment};
-use super::math::{exp, larger};
+use super::math::{exp, larger, multiply_add};
 use super::rows::Rows;
 
 const QUERIES: usize = 16;
@@ -61,23 +61,24 @@ fn gather(lanes: &Lanes, segment: Segment, qkv: &Rows, part: usize, sizes: Heads
 
 /// Written out, or the compiler would vectorise across the group, with gathers and scatters.
 #[inline(always)]
-fn add_products(sums: &mut [Vector; GROUP], vector: &Vector, factors: [f32; GROUP]) {
-    add_product(&mut sums[0], vector, factors[0]);
-    add_product(&mut sums[1], vector, factors[1]);
-    add_product(&mut sums[2], vector, factors[2]);
-    add_product(&mut sums[3], vector, factors[3]);
+fn add_products(fused: bool, sums: &mut [Vector; GROUP], vector: &Vector, factors: [f32; GROUP]) {
+    add_product(fused, &mut sums[0], vector, factors[0]);
+    add_product(fused, &mut sums[1], vector, factors[1]);
+    add_product(fused, &mut sums[2], vector, factors[2]);
+    add_product(fused, &mut sums[3], vector, factors[3]);
 }
 
 #[inline(always)]
-fn add_product(sum: &mut Vector, vector: &Vector, factor: f32) {
+fn add_product(fused: bool, sum: &mut Vector, vector: &Vector, factor: f32) {
     for i in 0..QUERIES {
-        sum[i] += vector[i] * factor;
+        sum[i] = multiply_add(fused, vector[i], factor, sum[i]);
     }
 }
 
 vectorised! {
     fn attend(head: &Head, qkv: &Rows, rows: &[usize], out: &mut Rows) {
         let (len, width, scale) = (rows.len(), head.sizes.width, head.sizes.scale());
+        let fused = has_fma!();
         let reach = if head.sizes.local { head.sizes.radius } else { len };
         let (mut queries, mut mixed) = (vec![[0.0; QUERIES]; width], vec![[0.0; QUERIES]; head.values.width]);
         let mut weights: Vec<Vector> = Vec::new();
@@ -90,7 +91,7 @@ vectorised! {
             let keys = first.saturating_sub(reach)..len.min(first + QUERIES + reach);
             weights.clear();
             for key in keys.clone().step_by(GROUP) {
-                weights.extend(score(&queries, head.keys.span(key, GROUP)));
+                weights.extend(score(fused, &queries, head.keys.span(key, GROUP)));
             }
             weights.truncate(keys.len());
             let shares = weigh(&mut weights, &head.biases[..len + first + QUERIES - keys.start]);
@@ -99,7 +100,7 @@ vectorised! {
             for (group, mixed) in mixed.as_chunks_mut().0.iter_mut().enumerate() {
                 let mut sums = [[0.0; QUERIES]; GROUP];
                 for (key, weights) in weights.iter().enumerate() {
-                    add_products(&mut sums, weights, values[key * groups + group]);
+                    add_products(fused, &mut sums, weights, values[key * groups + group]);
                 }
                 *mixed = sums;
             }
@@ -114,11 +115,11 @@ vectorised! {
 
 /// The product of the queries with each of a group of keys.
 #[inline(always)]
-fn score(queries: &[Vector], keys: &[f32]) -> [Vector; GROUP] {
+fn score(fused: bool, queries: &[Vector], keys: &[f32]) -> [Vector; GROUP] {
     let keys: [&[f32]; GROUP] = std::array::from_fn(|key| &keys[key * keys.len() / GROUP..][..queries.len()]);
     let mut sums = [[0.0; QUERIES]; GROUP];
     for (at, query) in queries.iter().enumerate() {
-        add_products(&mut sums, query, [keys[0][at], keys[1][at], keys[2][at], keys[3][at]]);
+        add_products(fused, &mut sums, query, [keys[0][at], keys[1][at], keys[2][at], keys[3][at]]);
     }
     sums
 }

@@ -1,9 +1,13 @@
 //! Elementwise functions without branches or library calls, so that loops over them vectorise.
-//!
-//! None uses `mul_add`, which is a slow library call in WebAssembly and on x86 without FMA.
 
 /// Partial results that a reduction keeps apart, since floats may not be reordered.
 const WIDTH: usize = 16;
+
+/// `a * b + c`, in one instruction if `fused`, which [`has_fma!`] gives.
+#[inline(always)]
+pub(super) fn multiply_add(fused: bool, a: f32, b: f32, c: f32) -> f32 {
+    if fused { a.mul_add(b, c) } else { a * b + c }
+}
 
 /// The [7/6] Padé approximant, within 1e-4 everywhere.
 #[inline(always)]

@@ -7,13 +7,20 @@
 macro_rules! vectorised {
     ($function:item) => {
         #[multiversion::multiversion(targets(
-            "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx2",
-            "x86_64+avx2",
+            "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx2+fma",
+            "x86_64+avx2+fma",
         ))]
         $function
     };
 }
 pub(crate) use vectorised;
+
+/// Within [`vectorised!`]: whether one instruction multiplies and adds. Elsewhere that is a slow library call.
+macro_rules! has_fma {
+    () => {
+        multiversion::target::target_cfg_f!(any(target_feature = "fma", target_arch = "aarch64"))
+    };
+}
 
 pub mod attention;
 mod backend;
@@ -21,13 +28,11 @@ mod gru;
 mod int8;
 mod lanes;
 mod lstm;
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod lstm_avx512;
 pub mod math;
 #[allow(unsafe_code)]
 mod product;
 mod quantised;
+mod remembered;
 pub mod rounding;
 mod rows;
 #[cfg(test)]
@@ -35,9 +40,10 @@ pub mod tests;
 
 pub use backend::{Backend, Cell, Heads, LayerShape, State};
 pub use gru::Gru;
-pub use int8::Int8;
+pub use int8::{Embedded, Int8};
 pub use lanes::{Lanes, Segment};
 pub use lstm::Lstm;
 pub use quantised::Quantised;
+pub use remembered::Remembered;
 pub use rounding::{NARROW, round_columns};
 pub use rows::Rows;

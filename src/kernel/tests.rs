@@ -1,7 +1,7 @@
 //! The kernels against plain arithmetic. These need no feature, so they run on every target.
 
-use super::product::{self, Map};
-use super::rounding::{ByteRows, NARROW};
+use super::product::{self, Inputs, Map};
+use super::rounding::NARROW;
 use super::{Cell, Heads, Lanes, Lstm, Rows, State, attention};
 
 /// Segments of many lengths, with idle rows between them and an idle lane.
@@ -56,9 +56,9 @@ fn every_kernel_multiplies_exactly() {
         let map = Map { weights: &weights, units: &vec![2.0; outputs], bias: &bias };
         let mut tried = 0;
         for (index, packed) in product::kernels().iter().filter_map(|kernel| kernel.pack(map)).enumerate() {
-            let mut x = draw(rows * inputs, packed.rounding().limit, 2);
+            let mut x = draw(rows * inputs, packed.form().rounding.limit, 2);
             // This makes each row's unit 1.
-            x.iter_mut().step_by(inputs).for_each(|first| *first = packed.rounding().limit);
+            x.iter_mut().step_by(inputs).for_each(|first| *first = packed.form().rounding.limit);
             let chosen: Vec<usize> = (0..rows).rev().filter(|row| row % 5 != 3).collect();
             let product = |row: usize, column: usize| {
                 let terms = x[row * inputs..][..inputs].iter().zip(weights[column..].iter().step_by(outputs));
@@ -70,12 +70,9 @@ fn every_kernel_multiplies_exactly() {
 
             let floats: Vec<f32> = x.iter().copied().map(f32::from).collect();
             let mut found = vec![1.0; chosen.len() * outputs];
-            packed.multiply(
-                &ByteRows::new(&floats, inputs, packed.rounding()),
-                &chosen,
-                &mut found,
-                accumulate,
-            );
+            let mut rounded = Inputs::new(packed.form());
+            packed.round(&floats, &mut rounded);
+            packed.multiply(&rounded, &chosen, &mut found, accumulate);
             assert!(found.into_iter().eq(expected), "kernel {index} on {rows}×{inputs}×{outputs}");
             tried += 1;
         }

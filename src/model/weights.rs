@@ -28,34 +28,32 @@ pub fn write_layer(
     }
 }
 
-/// Calls `take(weights, units, bias)` for each of a layer's maps.
-fn read_maps<T>(
-    checkpoint: &Checkpoint,
-    name: &str,
-    shape: &LayerShape,
-    take: impl Fn(Bytes, Vec<f32>, Vec<f32>) -> T,
-) -> Result<Vec<T>, Error> {
+fn read_map(checkpoint: &Checkpoint, name: &str, inputs: usize, outputs: usize) -> Result<Quantised, Error> {
+    let weights = checkpoint.bytes::<i8>(&format!("{name}.weight"), Some(&[inputs, outputs]))?;
+    let floats = |part| checkpoint.values(&format!("{name}.{part}"), Some(&[outputs]));
+    Ok(Quantised::new(weights, floats("unit")?, floats("bias")?))
+}
+
+/// A factored map has a second one, `NAME.narrowing`, that comes before it.
+pub fn read_layer(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<Quantised>, Error> {
     let read = |(index, &inputs): (usize, &usize)| {
-        let weights =
-            checkpoint.bytes::<i8>(&format!("{name}.{index}.weight"), Some(&[inputs, shape.outputs]))?;
-        let floats = |part| checkpoint.values(&format!("{name}.{index}.{part}"), Some(&[shape.outputs]));
-        Ok(take(weights, floats("unit")?, floats("bias")?))
+        let (name, narrowing) = (format!("{name}.{index}"), format!("{name}.{index}.narrowing"));
+        if !checkpoint.has(&format!("{narrowing}.bias")) {
+            return read_map(checkpoint, &name, inputs, shape.outputs);
+        }
+        let rank = checkpoint.values::<f32>(&format!("{narrowing}.bias"), None)?.len();
+        if !(1..=inputs).contains(&rank) {
+            return Err(checkpoint.damaged(format!("{name} has a rank of {rank}")));
+        }
+        let first = read_map(checkpoint, &narrowing, inputs, rank)?;
+        Ok(read_map(checkpoint, &name, rank, shape.outputs)?.after(first))
     };
     shape.inputs.iter().enumerate().map(read).collect()
 }
 
-pub fn read_layer(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<Quantised>, Error> {
-    read_maps(checkpoint, name, shape, Quantised::new)
-}
-
-/// A layer widened to f32 again, to train it further.
+/// A layer widened to f32 again, with its factored maps multiplied out, to train it further.
 pub fn read_layer_floats(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<f32>, Error> {
-    let maps = read_maps(checkpoint, name, shape, |weights, units, bias| {
-        let matrix =
-            weights.iter().zip(units.iter().cycle()).map(|(&weight, unit)| f32::from(weight as i8) * unit);
-        matrix.chain(bias).collect::<Vec<f32>>()
-    });
-    Ok(maps?.concat())
+    Ok(read_layer(checkpoint, name, shape)?.iter().flat_map(Quantised::to_floats).collect())
 }
 
 /// A table of embeddings.

@@ -2,26 +2,35 @@
 //!
 //! Sums are exact integers, so on narrow weights every kernel gives the same floats.
 
-/// A [`Kernel`] that runs a [`Method`](tiles::Method) in tiles of `rows` × `vectors`, compiled with
+/// A [`Kernel`] that runs a [`Method`](method::Method) in tiles of `rows` × `vectors`, compiled with
 /// `features`. It is unsafe to make one where the processor lacks those.
 macro_rules! kernel {
     ($method:ty, $rows:literal x $vectors:literal $(, $features:literal)?) => {{
-        use $crate::kernel::product::tiles;
+        use $crate::kernel::product::{inputs, method, panels, tiles};
         $(#[target_feature(enable = $features)])?
-        unsafe fn pack(map: tiles::Map) -> Option<tiles::Panels> {
+        unsafe fn pack(map: panels::Map) -> Option<panels::Panels> {
             // SAFETY: the caller has the features.
-            unsafe { tiles::pack::<$method, $vectors>(map) }
+            unsafe { panels::pack::<$method, $vectors>(map) }
         }
         $(#[target_feature(enable = $features)])?
-        unsafe fn multiply(product: tiles::Product) {
-            // SAFETY: the caller has the features, and gives panels that `pack` made.
-            unsafe { tiles::multiply::<$method, $rows, $vectors>(product) }
+        unsafe fn round(values: &[f32], rounded: &mut inputs::Inputs) {
+            // SAFETY: the caller has the features.
+            unsafe { inputs::round::<$method>(values, rounded) }
         }
-        tiles::Kernel::new(pack, multiply)
+        $(#[target_feature(enable = $features)])?
+        unsafe fn run<const ROWS: usize>(band: &tiles::Band, pass: &tiles::Pass) {
+            if ROWS <= $rows {
+                // SAFETY: the caller has the features, and gives what `pack` and `round` made.
+                unsafe { tiles::run::<$method, ROWS, $vectors>(band, pass) }
+            }
+        }
+        let runs = [run::<1>, run::<2>, run::<3>, run::<4>, run::<5>, run::<6>, run::<7>, run::<8>];
+        let columns = $vectors * <<$method as method::Method>::Vector as method::Vector>::LANES;
+        Kernel::new(stringify!($method), pack, round, tiles::Tiling { runs, rows: $rows, columns })
     }};
 }
 
-/// Methods of a [`Vector`](tiles::Vector), each an expression whose bits are the result.
+/// Methods of a [`Vector`](method::Vector), each an expression whose bits are the result.
 macro_rules! lanewise {
     ($(fn $name:ident $parameters:tt => $bits:expr;)*) => {$(
         #[inline(always)]
@@ -33,19 +42,27 @@ macro_rules! lanewise {
     )*};
 }
 
+mod inputs;
+mod kernel;
+mod method;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(target_arch = "x86_64")]
 mod paired;
+mod panels;
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod short;
 mod tiles;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use tiles::{Kernel, Map, Packed};
+pub use inputs::{Form, Inputs};
+pub use kernel::{Kernel, Packed};
+pub use panels::Map;
 
 /// Starts fetching `values` into the cache.
 #[inline(always)]
@@ -56,6 +73,17 @@ pub fn prefetch(values: &[f32]) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: x86-64 has the instruction, and it changes nothing.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+    }
+}
+
+/// Starts fetching one line into the second-level cache. Any address will do.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn fetch_soon(line: *const u8) {
+    // SAFETY: x86-64 has the instruction, and it changes nothing.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(line.cast());
     }
 }
 

@@ -3,7 +3,8 @@
 use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 
-use super::tiles::{Kernel, Plain, Vector};
+use super::Kernel;
+use super::method::{Plain, Vector};
 
 pub fn kernels() -> Vec<Kernel> {
     // SAFETY: the feature is detected first.

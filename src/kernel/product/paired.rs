@@ -6,18 +6,18 @@
 //! core can add on more pipes than it can multiply on, pairing two words in every three keeps them
 //! all busy. The result is exact if the sums fit a byte, so both operands must be narrow.
 
-use super::tiles::{Method, Tile, Vector};
+use super::method::{Method, Tile, Vector};
 use crate::kernel::rounding::NARROW;
 
 /// The byte for an input of 0.
 const ZERO: u8 = NARROW as u8 + 1;
 
-/// A mask of the bytes of the first word in each three.
-static IS_FIRST: [u8; 768] = {
-    let (mut mask, mut byte) = ([0; 768], 0);
-    while byte < mask.len() {
-        mask[byte] = if byte % 12 < 4 { u8::MAX } else { 0 };
-        byte += 1;
+/// Five threes of words with the first of each masked in, then nothing.
+static FIRSTS: [u32; 31] = {
+    let (mut mask, mut word) = ([0; 31], 0);
+    while word < 15 {
+        mask[word] = u32::MAX;
+        word += 3;
     }
     mask
 };
@@ -25,8 +25,12 @@ static IS_FIRST: [u8; 768] = {
 /// # Safety
 /// As for [`Vector`].
 pub trait Adds: Vector {
+    /// Whether there are registers for a tile's sums and three words of its weights.
+    const ROOMY: bool;
+
     unsafe fn add_bytes(self, other: Self) -> Self;
     unsafe fn add_sums(self, other: Self) -> Self;
+    unsafe fn and(self, mask: Self) -> Self;
 }
 
 /// Pairs the first word in each three with the second. The weights of the first are lowered by
@@ -46,43 +50,72 @@ unsafe impl<V: Adds> Method for Paired<V> {
 
     /// After the row comes minus the part of its sums that no weight has a share in.
     #[inline(always)]
-    fn arrange_inputs(row: &[u32], arranged: &mut Vec<u32>) {
-        let mut sum = 0;
-        for bytes in bytemuck::cast_slice::<_, u8>(&row[..row.len() / 3 * 3]).chunks(IS_FIRST.len()) {
-            for ((first, second), mask) in bytes.iter().zip(&bytes[4..]).zip(&IS_FIRST) {
-                sum -=
-                    i32::from(first.wrapping_add(ZERO) & mask) * i32::from(second.wrapping_sub(ZERO) as i8);
+    unsafe fn arrange_inputs(row: &[u32], arranged: &mut Vec<u32>) {
+        let (paired, step) = (row.len() / 3 * 3, V::LANES / 3 * 3);
+        // SAFETY: the caller has the instructions. Each vector is read from a slice of its length.
+        let sum = unsafe {
+            let [raise, lower] = [ZERO, ZERO.wrapping_neg()].map(|byte| u32::from_ne_bytes([byte; 4]));
+            let mut sums = V::splat(0);
+            for word in (0..paired).step_by(step) {
+                let mut padded = [0; 17];
+                let words = match row.get(word..word + V::LANES + 1) {
+                    Some(words) => words,
+                    None => {
+                        padded[..row.len() - word].copy_from_slice(&row[word..]);
+                        &padded
+                    }
+                };
+                let mask = V::load(&FIRSTS[15 - step.min(paired - word)..]);
+                let first = V::load(words).add_bytes(V::splat(raise)).and(mask);
+                sums = sums.dot(first, V::load(&words[1..]).add_bytes(V::splat(lower)));
             }
-        }
+            std::slice::from_raw_parts((&raw const sums).cast::<i32>(), V::LANES).iter().sum::<i32>()
+        };
         arranged.extend_from_slice(row);
-        arranged.push(sum as u32);
+        arranged.push(sum.wrapping_neg() as u32);
     }
 
     #[inline(always)]
     unsafe fn add_sums<const ROWS: usize, const VECTORS: usize>(
-        tile: Tile<V, VECTORS>,
+        tile: Tile<V, ROWS, VECTORS>,
         sums: &mut [[V; VECTORS]; ROWS],
     ) {
         let threes = tile.words / 3;
         // SAFETY: by the caller.
         unsafe {
+            // With few rows each sum would wait for its last product, so the third words have their own.
+            let mut thirds = [[V::splat(0); VECTORS]; ROWS];
+            let is_split = ROWS * VECTORS <= 4;
             for (row, sums) in sums.iter_mut().enumerate() {
                 for sum in sums {
                     *sum = sum.add_sums(tile.input(row, tile.words));
                 }
             }
             for word in (0..threes).map(|three| 3 * three) {
-                let (lowered, raised) = (tile.weights(word), tile.weights(word + 1));
+                tile.fetch_ahead(word / 3);
+                let (lowered, raised, plain) = (tile.weights(word), tile.weights(word + 1), tile.weights(word + 2));
                 for (row, sums) in sums.iter_mut().enumerate() {
-                    let (first, second) = (tile.input(row, word), tile.input(row, word + 1));
+                    let (first, second, third) = (tile.input(row, word), tile.input(row, word + 1), tile.input(row, word + 2));
                     for (vector, sum) in sums.iter_mut().enumerate() {
                         *sum = sum.dot(first.add_bytes(raised[vector]), second.add_bytes(lowered[vector]));
+                        if V::ROOMY && !is_split {
+                            *sum = sum.dot(third, plain[vector]);
+                        }
                     }
                 }
-                tile.add_word(sums, word + 2);
+                if is_split {
+                    tile.add_word(&mut thirds, word + 2);
+                } else if !V::ROOMY {
+                    tile.add_word(sums, word + 2);
+                }
             }
             for word in 3 * threes..tile.words {
                 tile.add_word(sums, word);
+            }
+            if is_split {
+                for (sum, &third) in sums.as_flattened_mut().iter_mut().zip(thirds.as_flattened()) {
+                    *sum = sum.add_sums(third);
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! A vector in plain Rust, for processors that have none of the other kernels' instructions.
 
-use super::tiles::{Kernel, Plain, Vector};
+use super::Kernel;
+use super::method::{Plain, Vector};
 
 pub fn kernels() -> Vec<Kernel> {
     // SAFETY: it needs no features.

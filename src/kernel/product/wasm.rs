@@ -3,7 +3,8 @@
 
 use std::arch::wasm32::*;
 
-use super::tiles::{Kernel, Plain, Vector};
+use super::Kernel;
+use super::method::{Plain, Vector};
 use crate::kernel::rounding::NARROW;
 
 const RELAXED: bool = cfg!(feature = "relaxed-simd");

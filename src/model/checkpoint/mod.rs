@@ -14,8 +14,8 @@ pub use writer::Writer;
 use super::{Error, Info};
 use crate::text::Vocabulary;
 
-/// Format 2 adds the checksum and the loan to format 1.
-const FORMAT_VERSION: u32 = 2;
+/// Format 2 adds the checksum and the loan to format 1, and format 3 adds factored maps.
+const FORMAT_VERSION: u32 = 3;
 /// The name of the finished model in a training folder or a Hugging Face repository.
 pub const FILE_NAME: &str = "model.safetensors";
 // One key only: safetensors writes several in no fixed order, and a run must be repeatable.

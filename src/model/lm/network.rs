@@ -60,7 +60,7 @@ impl Network {
             before.row_mut(row).copy_from_slice(states.hidden.row(source));
         }
         let hidden = Gru::step(&self.gru, &x, &before);
-        let Ok(mut heads) = Int8(&Lanes::new(0, 0)).linear(&hidden, &self.head);
+        let Ok(mut heads) = Int8::new(&Lanes::new(0, 0)).linear(&hidden, &self.head);
         (0..inputs.len()).for_each(|row| math::softmax(&mut heads.row_mut(row)[..self.groups.count()]));
         Ok(States { hidden, heads })
     }

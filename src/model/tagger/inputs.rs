@@ -86,10 +86,12 @@ impl Window<'_> {
 }
 
 impl Input {
-    /// Fills a zeroed row: the character's embedding, those of its two pairs, then the features.
-    pub fn write(&self, characters: &impl Embeddings, pairs: &impl Embeddings, row: &mut [f32]) {
-        let (character, rest) = row.split_at_mut(characters.width());
-        characters.copy_row(self.character.into(), character);
+    /// Fills a zeroed row: the character's embedding if there is a table, those of its two pairs, then the features.
+    pub fn write<V: Embeddings>(&self, characters: Option<&V>, pairs: &V, row: &mut [f32]) {
+        let (character, rest) = row.split_at_mut(characters.map_or(0, V::width));
+        if let Some(characters) = characters {
+            characters.copy_row(self.character.into(), character);
+        }
         for (pair, out) in self.pairs.iter().zip(rest.chunks_exact_mut(pairs.width())) {
             if let Some(pair) = *pair {
                 pairs.copy_row(pair as usize, out);

@@ -14,7 +14,7 @@ pub use config::{Attention, Config};
 use super::checkpoint::Checkpoint;
 use super::weights::{self, Embeddings, Table};
 use super::{Error, Info, Model, Scores};
-use crate::kernel::{Int8, Lanes, Quantised, Rows};
+use crate::kernel::{Embedded, Int8, Lanes, Quantised, Remembered, Rows};
 use crate::text::{Text, Vocabulary};
 use batches::Cut;
 use inputs::{Input, Window};
@@ -37,7 +37,9 @@ pub struct Tagger {
     pub(crate) rhymes: Option<Rhymes>,
     pub(crate) characters: Table,
     pub(crate) pairs: Table,
+    /// Its first layer lacks the weights of the character's embedding, which are in `character_maps`.
     network: Network<Vec<Quantised>>,
+    character_maps: Vec<Remembered>,
 }
 
 impl Tagger {
@@ -45,13 +47,22 @@ impl Tagger {
         let config: Config = checkpoint.config()?;
         config.validate().map_err(|reason| checkpoint.damaged(reason))?;
         let (vocabulary, memory) = (checkpoint.vocabulary()?, Memory::read(checkpoint)?);
+        let mut network = Network::new(&config, |name, shape| weights::read_layer(checkpoint, name, &shape))?;
+        let mut character_maps = Vec::new();
+        for map in network.first_layer().iter_mut().step_by(2) {
+            let parts = map.split(config.character_dim);
+            let [own, rest] = parts.ok_or_else(|| checkpoint.damaged("its first map is factored"))?;
+            character_maps.push(Remembered::new(own));
+            *map = rest;
+        }
         Ok(Self {
             info: checkpoint.info.clone(),
             patterns: Patterns::read(checkpoint)?,
             rhymes: Rhymes::read(checkpoint, &vocabulary)?,
             characters: Table::read(checkpoint, CHARACTER_TABLE, vocabulary.size(), config.character_dim)?,
             pairs: Table::read(checkpoint, PAIR_TABLE, memory.pairs.count(), config.pair_dim)?,
-            network: Network::new(&config, |name, shape| weights::read_layer(checkpoint, name, &shape))?,
+            network,
+            character_maps,
             config,
             vocabulary,
             memory,
@@ -64,21 +75,27 @@ impl Tagger {
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, Error> {
-        let forward = |lanes: &Lanes, rows| self.network.forward(&Int8(lanes), rows);
-        let Ok(results) = self.run_with([&self.characters, &self.pairs], forward, texts, read);
+        let embed = &|id: u16, out: &mut [f32]| self.characters.copy_row(id.into(), out);
+        let forward = |lanes: &Lanes, ids: &[u16], rows| {
+            let embedded = Some(Embedded { ids, embed, maps: &self.character_maps });
+            self.network.forward(&Int8 { lanes, embedded }, rows)
+        };
+        let Ok(results) = self.run_with(None, &self.pairs, forward, texts, read);
         Ok(results)
     }
 
-    /// The same, with other embeddings and another forward pass.
-    pub(crate) fn run_with<T: Clone, E>(
+    /// The same, with other embeddings and another forward pass. That is given each row's character,
+    /// and rows that start with its embedding if there is a table of `characters`.
+    pub(crate) fn run_with<V: Embeddings, T: Clone, E>(
         &self,
-        tables: [&impl Embeddings; 2],
-        forward: impl Fn(&Lanes, Rows) -> Result<Rows, E>,
+        characters: Option<&V>,
+        pairs: &V,
+        forward: impl Fn(&Lanes, &[u16], Rows) -> Result<Rows, E>,
         texts: &[&Text],
         read: impl Fn(&[f32]) -> T,
     ) -> Result<Vec<Vec<T>>, E> {
         let (cuts, inputs) = self.windows(texts);
-        let logits = self.logits(tables, forward, &inputs)?;
+        let logits = self.logits(characters, pairs, forward, &inputs)?;
         Ok(batches::join(texts.len(), &cuts, &logits, |row| read(row)))
     }
 
@@ -98,22 +115,25 @@ impl Tagger {
     }
 
     /// The logits of each character of each window.
-    fn logits<E>(
+    fn logits<V: Embeddings, E>(
         &self,
-        [characters, pairs]: [&impl Embeddings; 2],
-        forward: impl Fn(&Lanes, Rows) -> Result<Rows, E>,
+        characters: Option<&V>,
+        pairs: &V,
+        forward: impl Fn(&Lanes, &[u16], Rows) -> Result<Rows, E>,
         windows: &[Vec<Input>],
     ) -> Result<Vec<Vec<Logits>>, E> {
         let lengths: Vec<usize> = windows.iter().map(Vec::len).collect();
         let mut by_window = vec![Vec::new(); windows.len()];
+        let width = self.config.input_width() - characters.map_or(self.config.character_dim, |_| 0);
         for (lanes, segments) in batches::pack(&lengths) {
-            let mut rows = Rows::zeros(lanes.rows(), self.config.input_width());
+            let (mut ids, mut rows) = (vec![Vocabulary::EDGE; lanes.rows()], Rows::zeros(lanes.rows(), width));
             for &(index, segment) in &segments {
                 for (input, row) in windows[index].iter().zip(lanes.rows_of(segment)) {
+                    ids[row] = input.character;
                     input.write(characters, pairs, rows.row_mut(row));
                 }
             }
-            let logits = forward(&lanes, rows)?.values;
+            let logits = forward(&lanes, &ids, rows)?.values;
             for (index, segment) in segments {
                 by_window[index] = lanes.rows_of(segment).map(|row| logits.as_chunks().0[row]).collect();
             }

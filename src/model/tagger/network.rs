@@ -57,6 +57,10 @@ impl<W> Network<W> {
         })
     }
 
+    pub fn first_layer(&mut self) -> &mut W {
+        &mut self.encoder[0]
+    }
+
     /// From a row of inputs for each character to a row of logits.
     pub fn forward<B: Backend<Weights = W>>(
         &self,

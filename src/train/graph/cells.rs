@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use crate::kernel::math::tanh;
+use crate::kernel::math::{sigmoid, tanh};
 use crate::kernel::{Cell, Gru, Lstm, State, vectorised};
 
 pub fn is_lstm<C: Cell>() -> bool {
@@ -37,7 +37,7 @@ impl Trainable for Lstm {
     const SUMS_MAPS: bool = true;
 
     fn forward(gates: &mut [f32], from_state: &[f32], state: State<&mut [f32]>) {
-        Self::exact_step(gates, from_state, state);
+        lstm_forward(gates, from_state, state.memory, state.output);
     }
 
     fn backward(
@@ -72,6 +72,28 @@ impl Trainable for Gru {
         let [reset, update, candidate] = split(gates);
         gru_backward(reset, update, candidate, before.output, memory_after, d_mapped, gradient.output);
         d_sums.copy_from_slice(&gates[..d_sums.len()]);
+    }
+}
+
+vectorised! {
+    // Short loops, one function each: their steps are independent, so many are in flight at once.
+    fn lstm_forward(gates: &mut [f32], from_state: &[f32], memory: &mut [f32], out: &mut [f32]) {
+        let hidden = memory.len();
+        let maps = gates.chunks_exact_mut(hidden).zip(from_state.chunks_exact(hidden));
+        for (index, (gate, from_state)) in maps.enumerate() {
+            let sums = gate.iter_mut().zip(from_state);
+            if index == 2 {
+                sums.for_each(|(gate, more)| *gate = tanh(*gate + more));
+            } else {
+                sums.for_each(|(gate, more)| *gate = sigmoid(*gate + more));
+            }
+        }
+        let gate = |index: usize| &gates[index * hidden..][..hidden];
+        let (input, forget, candidate, output, out) = (gate(0), gate(1), gate(2), gate(3), &mut out[..hidden]);
+        for i in 0..hidden {
+            memory[i] = forget[i] * memory[i] + input[i] * candidate[i];
+            out[i] = output[i] * tanh(memory[i]);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 #[cfg(target_arch = "x86_64")]
 use super::bf16::Bf16;
 use super::float::Matrix;
-use crate::kernel::rounding::{ByteRows, Rounding};
+use crate::kernel::rounding::Rounding;
 use crate::kernel::{Quantised, round_columns, vectorised};
 
 pub enum Prepared<'a> {
@@ -62,15 +62,20 @@ fn has_vnni() -> bool {
 vectorised! {
     /// [`round_columns`] of a matrix that is stored column by column. It transposes four bytes at a time.
     fn round_transposed(columns: &[f32], height: usize) -> (Vec<i8>, Vec<f32>) {
-        let rounded = ByteRows::new(columns, height, Rounding { limit: i8::MAX, zero: 0 });
-        let width = rounded.units.len();
+        let (rounding, stride) = (Rounding { limit: i8::MAX, zero: 0 }, height.div_ceil(4));
+        let width = columns.len() / height;
+        let (mut units, mut rounded) = (vec![0.0; width], vec![0u32; width * stride]);
+        for ((column, unit), words) in columns.chunks_exact(height).zip(&mut units).zip(rounded.chunks_exact_mut(stride)) {
+            *unit = rounding.unit(column);
+            rounding.round(column, *unit, bytemuck::cast_slice_mut(words));
+        }
         let (mut weights, mut words) = (vec![0; height * width], vec![0; width]);
         for (word, rows) in weights.chunks_mut(4 * width).enumerate() {
-            words.iter_mut().enumerate().for_each(|(column, out)| *out = rounded.row(column)[word]);
+            words.iter_mut().enumerate().for_each(|(column, out)| *out = rounded[column * stride + word]);
             for (byte, row) in rows.chunks_exact_mut(width).enumerate() {
                 row.iter_mut().zip(&words).for_each(|(weight, word)| *weight = (word >> (8 * byte)) as i8);
             }
         }
-        (weights, rounded.units)
+        (weights, units)
     }
 }

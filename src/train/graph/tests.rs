@@ -146,7 +146,7 @@ fn int8_layers_match_the_composed_ones() {
             let (bytes, units) = round_columns(matrix, shape.outputs, limit(map));
             Quantised::new(bytemuck::cast_vec::<i8, u8>(bytes).into(), units, rest[..shape.outputs].into())
         });
-        let found = layer.run(&Int8(&lanes()), &Rows { values: x, width: WIDTH }, &maps.collect());
+        let found = layer.run(&Int8::new(&lanes()), &Rows { values: x, width: WIDTH }, &maps.collect());
         assert_close(&found.values, &expected, 3e-2, layer);
     }
 }

@@ -125,12 +125,12 @@ impl Tagging<'_> {
     ) -> Result<Vec<Vec<Scores>>, Error> {
         let leaves = Leaves::on_host(parameters)?;
         let network = Network::new(&self.config, |name, shape| leaves.weights(name, shape))?;
-        let forward = |lanes: &Lanes, rows: Rows| {
+        let forward = |lanes: &Lanes, _: &[u16], rows: Rows| {
             let graph = Graph::new(lanes.clone(), Kernels::F32, 0.0, 0);
             Rows::from_tensor(&network.forward(&graph, rows.into_tensor(&Device::Cpu)?)?)
         };
-        let tables = [&parameters.tables[0].1, &parameters.tables[1].1];
-        Ok(development.map(|texts| Ok(tagger.run_with(tables, forward, texts, outputs::scores)?))?)
+        let (characters, pairs) = (Some(&parameters.tables[0].1), &parameters.tables[1].1);
+        Ok(development.map(|texts| Ok(tagger.run_with(characters, pairs, forward, texts, outputs::scores)?))?)
     }
 }
 
