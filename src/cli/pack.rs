@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{SUCCESS, Status};
 use crate::model::checkpoint::{Checkpoint, Writer};
-use crate::model::{Info, SourceRecord};
+use crate::model::{SourceRecord, Thresholds};
 use crate::output::write_durably;
 
 const FAST: &str = "fast.safetensors";
@@ -33,6 +33,8 @@ pub struct Args {
 struct Card {
     sources: Vec<SourceRecord>,
     notes: Vec<String>,
+    /// In place of those that were fitted for the large tagger.
+    best_thresholds: Option<Thresholds>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
@@ -40,11 +42,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let card = read_card().with_context(|| args.card.display().to_string())?;
     let open = |path: &Path| {
         let checkpoint = Checkpoint::open(path)?;
-        let mut info = Info { notes: card.notes.clone(), ..checkpoint.info.clone() };
+        let mut info = checkpoint.info.clone();
+        info.notes.retain(|note| !card.notes.contains(note));
+        info.notes.splice(..0, card.notes.clone());
         info.training.first_mut().context("the model records no training")?.sources.clone_from(&card.sources);
         anyhow::Ok((Writer::copy_of(&checkpoint), info))
     };
-    let ((fast, fast_info), (mut best, best_info)) = (open(&args.fast)?, open(&args.best)?);
+    let ((fast, fast_info), (mut best, mut best_info)) = (open(&args.fast)?, open(&args.best)?);
+    best_info.thresholds = card.best_thresholds.unwrap_or(best_info.thresholds);
     let fast = fast.finish(&fast_info);
     best.borrow_from(&Checkpoint::from_bytes(FAST, fast.clone())?, FAST);
     write_durably(&args.out.join(FAST), &fast)?;

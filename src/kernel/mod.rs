@@ -32,6 +32,7 @@ pub mod math;
 #[allow(unsafe_code)]
 mod product;
 mod quantised;
+mod recurrence;
 mod remembered;
 pub mod rounding;
 mod rows;

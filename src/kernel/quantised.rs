@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use bytes::Bytes;
 
-use super::product::{self, Form, Inputs, Map, Packed};
+use super::product::{self, Form, Inputs, Map, Packed, Wanted};
 
 /// Rows that [`Quantised::apply`] rounds at a time, so that they are still in cache for the product.
 const BLOCK_ROWS: usize = 96;
@@ -36,7 +36,9 @@ impl Quantised {
     pub fn split(&self, inputs: usize) -> Option<[Self; 2]> {
         let (cut, no_bias) = (inputs * self.outputs(), vec![0.0; self.outputs()]);
         let parts = [(self.weights.slice(..cut), no_bias), (self.weights.slice(cut..), self.bias.clone())];
-        self.narrowing.is_none().then(|| parts.map(|(weights, bias)| Self::new(weights, self.units.clone(), bias)))
+        self.narrowing
+            .is_none()
+            .then(|| parts.map(|(weights, bias)| Self::new(weights, self.units.clone(), bias)))
     }
 
     /// A row of weights for each input, and then the bias.
@@ -49,7 +51,9 @@ impl Quantised {
         };
         let mut whole = vec![0.0; self.inputs() * self.outputs()];
         whole.extend(&self.bias);
-        for (row, factors) in whole.chunks_mut(self.outputs()).zip(narrowing.to_floats().chunks(narrowing.outputs())) {
+        for (row, factors) in
+            whole.chunks_mut(self.outputs()).zip(narrowing.to_floats().chunks(narrowing.outputs()))
+        {
             for (factor, weights) in factors.iter().zip(own.chunks(self.outputs())) {
                 row.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += factor * weight);
             }
@@ -98,13 +102,21 @@ impl Quantised {
 
     pub(super) fn mapper(&self) -> Mapper<'_> {
         let rounded = Inputs::new(self.packed().form());
-        Mapper { map: self, given: None, narrowed: Vec::new(), rounded, every_row: Vec::new() }
+        Mapper {
+            map: self,
+            given: None,
+            narrowed: Vec::new(),
+            rounded,
+            every_row: Vec::new(),
+            wanted: Wanted::default(),
+        }
     }
 
     /// Maps each row of `x`, and writes it to `out`, or adds it if `accumulate`.
     pub fn apply(&self, x: &[f32], out: &mut [f32], accumulate: bool) {
         let (mut mapper, rows) = (self.mapper(), std::array::from_fn::<_, BLOCK_ROWS, _>(|row| row));
-        for (x, out) in x.chunks(BLOCK_ROWS * self.inputs()).zip(out.chunks_mut(BLOCK_ROWS * self.outputs())) {
+        for (x, out) in x.chunks(BLOCK_ROWS * self.inputs()).zip(out.chunks_mut(BLOCK_ROWS * self.outputs()))
+        {
             mapper.apply(x, &rows[..x.len() / self.inputs()], out, accumulate);
         }
     }
@@ -112,6 +124,8 @@ impl Quantised {
 
 /// A map with room to work in, for use again and again.
 pub struct Mapper<'a> {
+    /// What the next product is to fetch into the cache.
+    pub wanted: Wanted,
     map: &'a Quantised,
     given: Option<Inputs>,
     narrowed: Vec<f32>,
@@ -122,13 +136,16 @@ pub struct Mapper<'a> {
 impl Mapper<'_> {
     /// Maps the chosen `rows` of `x`, and writes them to `out`, or adds them if `accumulate`.
     pub fn multiply(&mut self, x: &Inputs, rows: &[usize], out: &mut [f32], accumulate: bool) {
-        let last = self.map.packed();
-        let Some(narrowing) = &self.map.narrowing else { return last.multiply(x, rows, out, accumulate) };
-        self.narrowed.resize(rows.len() * narrowing.outputs(), 0.0);
-        narrowing.packed().multiply(x, rows, &mut self.narrowed, false);
-        last.round(&self.narrowed, &mut self.rounded);
-        self.every_row.extend(self.every_row.len()..rows.len());
-        last.multiply(&self.rounded, &self.every_row[..rows.len()], out, accumulate);
+        let (mut x, mut rows) = (x, rows);
+        if let Some(narrowing) = &self.map.narrowing {
+            self.narrowed.resize(rows.len() * narrowing.outputs(), 0.0);
+            narrowing.packed().multiply(x, rows, &mut self.narrowed, false, &mut self.wanted);
+            self.map.packed().round(&self.narrowed, &mut self.rounded);
+            self.every_row.extend(self.every_row.len()..rows.len());
+            (x, rows) = (&self.rounded, &self.every_row[..rows.len()]);
+        }
+        self.map.packed().multiply(x, rows, out, accumulate, &mut self.wanted);
+        self.wanted.clear();
     }
 
     /// The same, for an `x` that is not yet rounded.

@@ -1,6 +1,7 @@
 //! What an embedding adds to a map's outputs. It is the same wherever the character stands, so it is
 //! worked out once.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -19,25 +20,26 @@ const BLOCK_ROWS: usize = 48;
 pub type Embed<'a> = &'a (dyn Fn(u16, &mut [f32]) + Sync);
 
 /// One embedding, mapped. Sixteen bits are ample, and half as much to fetch as floats.
-pub struct Share {
-    values: Box<[i16]>,
+#[derive(Clone)]
+pub struct Share<'a> {
+    pub values: Cow<'a, [i16]>,
     unit: f32,
 }
 
-impl Share {
+impl Share<'_> {
     pub fn write(&self, out: &mut [f32]) {
         widen(&self.values, self.unit, out);
     }
 }
 
 vectorised! {
-    fn share_of(mapped: &[f32]) -> Share {
+    fn share_of(mapped: &[f32]) -> Share<'static> {
         let unit = largest(mapped) / f32::from(i16::MAX);
-        let (per_unit, mut values) = (unit.recip(), vec![0; mapped.len()].into_boxed_slice());
+        let (per_unit, mut values) = (unit.recip(), vec![0; mapped.len()]);
         for (value, mapped) in values.iter_mut().zip(mapped) {
             *value = (mapped * per_unit + ROUNDER).to_bits() as i16;
         }
-        Share { values, unit }
+        Share { values: values.into(), unit }
     }
 }
 
@@ -50,19 +52,7 @@ vectorised! {
 /// A map of embeddings, with its results so far.
 pub struct Remembered {
     map: Quantised,
-    kept: OnceLock<Box<[OnceLock<Share>]>>,
-}
-
-/// The shares of one batch's ids.
-pub struct Shares<'a> {
-    kept: &'a [OnceLock<Share>],
-    rare: FxHashMap<u16, Share>,
-}
-
-impl Shares<'_> {
-    pub fn of(&self, id: u16) -> &Share {
-        self.kept.get(usize::from(id)).and_then(OnceLock::get).unwrap_or_else(|| &self.rare[&id])
-    }
+    kept: OnceLock<Box<[OnceLock<Share<'static>>]>>,
 }
 
 impl Remembered {
@@ -70,15 +60,17 @@ impl Remembered {
         Self { map, kept: OnceLock::new() }
     }
 
-    pub fn shares(&self, ids: &[u16], embed: Embed) -> Shares<'_> {
+    /// The share of each of `ids`.
+    pub fn shares(&self, ids: &[u16], embed: Embed) -> Vec<Share<'_>> {
         let kept = self.kept.get_or_init(|| (0..KEPT_IDS).map(|_| OnceLock::new()).collect());
-        let is_missing = |id: &u16| kept.get(usize::from(*id)).is_none_or(|share| share.get().is_none());
-        let mut missing: Vec<u16> = ids.iter().copied().filter(is_missing).collect();
+        let find = |id: u16| kept.get(usize::from(id))?.get();
+        let mut missing: Vec<u16> = ids.iter().copied().filter(|&id| find(id).is_none()).collect();
         missing.sort_unstable();
         missing.dedup();
         let mut rare = FxHashMap::default();
         for ids in missing.chunks(BLOCK_ROWS) {
-            let [mut x, mut mapped] = [self.map.inputs(), self.map.outputs()].map(|width| Rows::zeros(ids.len(), width));
+            let [mut x, mut mapped] =
+                [self.map.inputs(), self.map.outputs()].map(|width| Rows::zeros(ids.len(), width));
             ids.iter().enumerate().for_each(|(row, &id)| embed(id, x.row_mut(row)));
             self.map.apply(&x.values, &mut mapped.values, false);
             for (row, &id) in ids.iter().enumerate() {
@@ -90,6 +82,10 @@ impl Remembered {
                 }
             }
         }
-        Shares { kept, rare }
+        let share = |&id: &u16| match find(id) {
+            Some(Share { values, unit }) => Share { values: Cow::Borrowed(values), unit: *unit },
+            None => rare[&id].clone(),
+        };
+        ids.iter().map(share).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::product::{self, Inputs, Map};
 use super::rounding::NARROW;
-use super::{Cell, Heads, Lanes, Lstm, Rows, State, attention};
+use super::{Cell, Heads, Lanes, Lstm, Quantised, Remembered, Rows, State, attention, round_columns};
 
 /// Segments of many lengths, with idle rows between them and an idle lane.
 pub fn lanes() -> Lanes {
@@ -38,12 +38,14 @@ pub fn assert_close(found: &[f32], expected: &[f32], tolerance: f32, what: impl 
 
 #[test]
 fn every_kernel_multiplies_exactly() {
-    for round in 0..96 {
+    for round in 0..192 {
         let sizes = noise(3, 1.0, round);
         let [rows, inputs, outputs] =
             [(0, 70.0), (1, 140.0), (2, 200.0)].map(|(at, most)| 1 + (sizes[at].abs() * most) as usize);
-        // Two rounds in three have nothing but the largest values, where a sum would overflow.
+        // Two rounds in three have nothing but the largest values, where a sum would overflow. Later
+        // rounds have smaller ones, on both sides of what AVX2 can add up in 16 bits.
         let draw = |count: usize, limit: i8, seed: u64| -> Vec<i8> {
+            let limit = if round < 96 { limit } else { [12, 29, 31, 32, 33][round as usize / 6 % 5] };
             let extreme = |value: f32| match round % 3 {
                 0 => value as i8,
                 1 => limit * value.signum() as i8,
@@ -72,7 +74,7 @@ fn every_kernel_multiplies_exactly() {
             let mut found = vec![1.0; chosen.len() * outputs];
             let mut rounded = Inputs::new(packed.form());
             packed.round(&floats, &mut rounded);
-            packed.multiply(&rounded, &chosen, &mut found, accumulate);
+            packed.multiply(&rounded, &chosen, &mut found, accumulate, &mut Default::default());
             assert!(found.into_iter().eq(expected), "kernel {index} on {rows}×{inputs}×{outputs}");
             tried += 1;
         }
@@ -80,12 +82,51 @@ fn every_kernel_multiplies_exactly() {
     }
 }
 
+fn random_map(inputs: usize, outputs: usize, seed: u64) -> Quantised {
+    let (weights, units) = round_columns(&noise(inputs * outputs, 1.0, seed), outputs, NARROW);
+    Quantised::new(bytemuck::cast_vec::<i8, u8>(weights).into(), units, noise(outputs, 3.0, seed + 1))
+}
+
+fn applied(map: &Quantised, x: &[f32]) -> Vec<f32> {
+    let mut out = vec![0.0; x.len() / map.inputs() * map.outputs()];
+    map.apply(x, &mut out, false);
+    out
+}
+
+#[test]
+fn a_factored_map_is_the_product_of_its_factors() {
+    let (map, x) = (random_map(9, 50, 1).after(random_map(30, 9, 3)), noise(101 * 30, 1.0, 5));
+    let in_turn = applied(&random_map(9, 50, 1), &applied(&random_map(30, 9, 3), &x));
+    assert_eq!(applied(&map, &x), in_turn);
+
+    let whole = map.to_floats();
+    let mapped = |row: &[f32], column: usize| -> f32 {
+        row.iter().chain([&1.0]).zip(whole[column..].iter().step_by(50)).map(|(x, weight)| x * weight).sum()
+    };
+    let expected = x.chunks(30).flat_map(|row| (0..50).map(move |column| mapped(row, column)));
+    assert_close(&in_turn, &expected.collect::<Vec<_>>(), 2e-2, "multiplied out");
+}
+
+#[test]
+fn an_embedding_has_one_share_whether_it_is_kept_or_not() {
+    let (remembered, ids) = (Remembered::new(random_map(20, 70, 1)), [7, 60_000, 7, 0, 2559, 2560, 60_000]);
+    let embedding = |id: u16| noise(20, 1.0, id.into());
+    let shares = |ids: &[u16]| {
+        let mut out = Rows::zeros(ids.len(), 70);
+        let shares = remembered.shares(ids, &|id, out| out.copy_from_slice(&embedding(id)));
+        shares.iter().enumerate().for_each(|(row, share)| share.write(out.row_mut(row)));
+        out.values
+    };
+    let first = shares(&ids);
+    assert_close(&first, &applied(&random_map(20, 70, 1), &ids.map(embedding).concat()), 1e-4, "shares");
+    assert_eq!(first, ids.map(|id| shares(&[id])).concat());
+}
+
 #[test]
 fn the_lstm_step_follows_its_formula() {
     let sigmoid = |x: f32| (1.0 + (-x).exp()).recip();
-    // A whole number of vectors has a step of its own.
     for hidden in [19, 32] {
-        let (mut gates, from_state) = (noise(4 * hidden, 6.0, 1), noise(4 * hidden, 2.0, 2));
+        let (mut gates, from_state) = (noise(4 * hidden, 12.0, 1), noise(4 * hidden, 2.0, 2));
         let (mut memory, mut output) = (noise(hidden, 2.0, 3), noise(hidden, 1.0, 4));
         let unit = |unit: usize| {
             let [input, forget, candidate, out] =
@@ -95,8 +136,8 @@ fn the_lstm_step_follows_its_formula() {
         };
         let expected: (Vec<f32>, Vec<f32>) = (0..hidden).map(unit).unzip();
         Lstm::step(&mut gates, &from_state, State { output: &mut output, memory: &mut memory });
-        assert_close(&memory, &expected.0, 3e-3, hidden);
-        assert_close(&output, &expected.1, 3e-3, hidden);
+        assert_close(&memory, &expected.0, 4e-4, hidden);
+        assert_close(&output, &expected.1, 4e-4, hidden);
     }
 }
 
@@ -123,7 +164,7 @@ fn attention_follows_its_formula() {
             }
         }
         assert_close(
-            &attention::forward(&lanes, &qkv, &positions, heads).values,
+            &attention::forward(&lanes, &qkv, &positions, heads, 0..2).values,
             &expected.values,
             1e-4,
             local,

@@ -1,6 +1,7 @@
-//! Two taggers as one model: a small one for regular verse that it is sure of, and a large one for the rest.
+//! Two taggers as one model. The small one answers for regular verse that it is sure of, both for other
+//! verse, and the large one for prose.
 //!
-//! In prose nearly every sentence has a doubtful gap, so reading it with both would save nothing.
+//! In prose nearly every sentence has a doubtful gap, so the small one could settle little of it.
 
 use super::checkpoint::Checkpoint;
 use super::tagger::Tagger;
@@ -9,15 +10,17 @@ use crate::text::{Gap, Mark, Text};
 
 /// The lengths of a couplet in the usual metres. A poem's length is a multiple of one.
 const COUPLETS: [usize; 3] = [8, 10, 14];
-/// A text with one of these in every so many characters has such a length by chance.
+/// A text with one of these in every so many characters is not verse.
 const PROSE_WORDS: [char; 8] = ['曰', '也', '矣', '焉', '之', '而', '其', '者'];
 const PROSE_SPACING: usize = 16;
 /// The most doubt that a poem may have for each character.
-const TOLERATED_DOUBT: f32 = 0.015;
+const TOLERATED_DOUBT: f32 = 0.03;
 /// A toss-up between two kinds of stop, and one about a quotation or title mark, against one about
 /// whether there is a stop at all.
 const KIND_DOUBT: f32 = 0.1;
 const PAIR_DOUBT: f32 = 0.2;
+/// The small tagger's say in the stops of verse that both read.
+const SMALL_SAY: f32 = 0.3;
 
 pub struct Cascade {
     small: Tagger,
@@ -30,19 +33,41 @@ impl Cascade {
     }
 }
 
+/// For each text, the scores of `tagger` if it is `wanted`.
+fn score_some(
+    tagger: &Tagger,
+    texts: &[&Text],
+    wanted: impl Fn(usize) -> bool,
+) -> Result<Vec<Option<Vec<Scores>>>, Error> {
+    let chosen: Vec<usize> = (0..texts.len()).filter(|&index| wanted(index)).collect();
+    let scores = tagger.score(&chosen.iter().map(|&index| texts[index]).collect::<Vec<_>>())?;
+    let mut by_text = vec![None; texts.len()];
+    chosen.into_iter().zip(scores).for_each(|(index, scores)| by_text[index] = Some(scores));
+    Ok(by_text)
+}
+
 impl Model for Cascade {
     fn score(&self, texts: &[&Text]) -> Result<Vec<Vec<Scores>>, Error> {
-        let poems: Vec<_> = texts.iter().copied().filter(|text| may_be_poem(text)).collect();
-        let mut readings = self.small.score(&poems)?.into_iter();
-        let settle = |text: &&Text| {
-            let scores = may_be_poem(text).then(|| readings.next())??;
-            (has_one_metre(text, &scores) && is_sure(text, &scores)).then_some(scores)
+        let first = score_some(&self.small, texts, |i| may_be_regular(texts[i]))?;
+        let is_settled = |i: usize| {
+            first[i]
+                .as_ref()
+                .is_some_and(|scores| has_one_metre(texts[i], scores) && is_sure(texts[i], scores))
         };
-        let settled: Vec<_> = texts.iter().map(settle).collect();
-
-        let rest = texts.iter().zip(&settled).filter(|(_, scores)| scores.is_none()).map(|(text, _)| *text);
-        let mut rest = self.large.score(&rest.collect::<Vec<_>>())?.into_iter();
-        Ok(settled.into_iter().filter_map(|scores| scores.or_else(|| rest.next())).collect())
+        let large = score_some(&self.large, texts, |i| !is_settled(i))?;
+        let is_verse = |(text, scores): (&&Text, &Option<Vec<Scores>>)| {
+            scores.as_ref().is_some_and(|scores| may_be_verse(text) && self.large.is_rhymed(text, scores))
+        };
+        let verse: Vec<bool> = texts.iter().zip(&large).map(is_verse).collect();
+        let later = score_some(&self.small, texts, |i| verse[i] && first[i].is_none())?;
+        let small = first.into_iter().zip(later).map(|(first, later)| first.or(later));
+        let answer = |((large, small), is_verse): ((Option<Vec<Scores>>, Option<Vec<Scores>>), bool)| match (
+            large, small,
+        ) {
+            (Some(large), Some(small)) if is_verse => blend(large, &small),
+            (large, small) => large.or(small).expect("one of them has read each text"),
+        };
+        Ok(large.into_iter().zip(small).zip(verse).map(answer).collect())
     }
 
     fn score_with(&self, texts: &[&Text], effort: Effort) -> Result<Vec<Vec<Scores>>, Error> {
@@ -58,10 +83,21 @@ impl Model for Cascade {
     }
 }
 
-fn may_be_poem(text: &Text) -> bool {
+fn may_be_verse(text: &Text) -> bool {
+    text.chars.iter().filter(|c| PROSE_WORDS.contains(c)).count() * PROSE_SPACING < text.len()
+}
+
+fn may_be_regular(text: &Text) -> bool {
     text.context == (0, 0)
         && COUPLETS.iter().any(|&couplet| text.len().is_multiple_of(couplet))
-        && text.chars.iter().filter(|c| PROSE_WORDS.contains(c)).count() * PROSE_SPACING < text.len()
+        && may_be_verse(text)
+}
+
+fn blend(mut large: Vec<Scores>, small: &[Scores]) -> Vec<Scores> {
+    for (large, small) in large.iter_mut().zip(small) {
+        large.stop.iter_mut().zip(small.stop).for_each(|(own, other)| *own += SMALL_SAY * (other - *own));
+    }
+    large
 }
 
 /// The probability of a stop after character `i`, given what is known of the gap.

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::Error;
-use super::checkpoint::{Checkpoint, Writer};
+use super::checkpoint::{Checkpoint, NARROWING, Writer};
 use crate::kernel::{LayerShape, Quantised, Rows, round_columns};
 
 fn unit_for(values: impl Iterator<Item = f32>) -> f32 {
@@ -34,10 +34,9 @@ fn read_map(checkpoint: &Checkpoint, name: &str, inputs: usize, outputs: usize) 
     Ok(Quantised::new(weights, floats("unit")?, floats("bias")?))
 }
 
-/// A factored map has a second one, `NAME.narrowing`, that comes before it.
 pub fn read_layer(checkpoint: &Checkpoint, name: &str, shape: &LayerShape) -> Result<Vec<Quantised>, Error> {
     let read = |(index, &inputs): (usize, &usize)| {
-        let (name, narrowing) = (format!("{name}.{index}"), format!("{name}.{index}.narrowing"));
+        let (name, narrowing) = (format!("{name}.{index}"), format!("{name}.{index}{NARROWING}"));
         if !checkpoint.has(&format!("{narrowing}.bias")) {
             return read_map(checkpoint, &name, inputs, shape.outputs);
         }

@@ -1,7 +1,6 @@
 //! Reads on the calling thread, scores on every core, and writes in order on one more.
 
 use std::io::Read;
-use std::mem::take;
 use std::path::Path;
 use std::thread;
 
@@ -47,7 +46,7 @@ impl Feed<'_> {
         let result = document::stream(input, name, self.options, &mut |event| {
             match event {
                 Event::Section(section) => self.section(section),
-                Event::Waiting if live => self.send(),
+                Event::Waiting if live => self.finish(),
                 Event::Waiting => {}
             }
             self.is_wanted
@@ -67,17 +66,42 @@ impl Feed<'_> {
         self.bytes += section.source.len();
         self.batch.push(Item::Section(section, Marking::default()));
         // Batches grow with the input, so that a short one still reaches every core.
-        let size = || (self.sent / (4 * rayon::current_num_threads())).min(LARGEST);
-        if (self.characters >= SMALLEST && self.characters >= size()) || self.bytes >= BATCH_BYTES {
+        let size = || (self.sent / (4 * rayon::current_num_threads())).clamp(SMALLEST, LARGEST);
+        // One batch is held back, to be shared out if the input ends.
+        if self.characters >= 2 * SMALLEST && self.characters >= 2 * size() {
+            self.send_first(size());
+        }
+        if self.bytes >= BATCH_BYTES {
             self.send();
         }
     }
 
+    /// Sends what is left in ever smaller batches, so that the cores finish together.
+    fn finish(&mut self) {
+        while self.characters >= 2 * SMALLEST {
+            self.send_first((self.characters / (2 * rayon::current_num_threads())).max(SMALLEST));
+        }
+        self.send();
+    }
+
     fn send(&mut self) {
-        self.sent += take(&mut self.characters);
-        self.bytes = 0;
-        if !self.batch.is_empty() && self.is_wanted {
-            self.is_wanted = (self.dispatch)(take(&mut self.batch));
+        self.send_first(usize::MAX);
+    }
+
+    /// Sends the items that hold the first so many `characters`.
+    fn send_first(&mut self, characters: usize) {
+        let (goal, mut count) = (self.sent.saturating_add(characters), 0);
+        while self.sent < goal && count < self.batch.len() {
+            if let Item::Section(section, _) = &self.batch[count] {
+                self.sent += section.characters();
+                self.characters -= section.characters();
+                self.bytes -= section.source.len();
+            }
+            count += 1;
+        }
+        let batch: Batch = self.batch.drain(..count).collect();
+        if !batch.is_empty() && self.is_wanted {
+            self.is_wanted = (self.dispatch)(batch);
         }
     }
 }
@@ -124,7 +148,7 @@ impl Punctuator {
                 is_wanted: true,
             };
             read(&mut feed);
-            feed.send();
+            feed.finish();
             drop((jobs, order));
             writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })

@@ -3,11 +3,11 @@
 use super::inputs::{Form, Inputs};
 use super::panels::{Map, Panels};
 use super::tiles::{self, Tiling};
+use super::wanted::Wanted;
 
 /// Only [`kernel!`] makes one, and only where the processor has its instructions.
 #[derive(Clone, Copy)]
 pub struct Kernel {
-    name: &'static str,
     pack: unsafe fn(Map) -> Option<Panels>,
     round: unsafe fn(&[f32], &mut Inputs),
     tiling: Tiling,
@@ -15,14 +15,13 @@ pub struct Kernel {
 
 impl Kernel {
     /// # Safety
-    /// The three must be of one method and width, which this processor can run, and no other may have `name`.
+    /// The three must be of one method and width, which this processor can run.
     pub(super) unsafe fn new(
-        name: &'static str,
         pack: unsafe fn(Map) -> Option<Panels>,
         round: unsafe fn(&[f32], &mut Inputs),
         tiling: Tiling,
     ) -> Self {
-        Self { name, pack, round, tiling }
+        Self { pack, round, tiling }
     }
 
     /// Nothing if the weights are too large for this kernel.
@@ -41,7 +40,7 @@ pub struct Packed {
 
 impl Packed {
     pub fn form(&self) -> Form {
-        Form { kernel: self.kernel.name, width: self.panels.inputs, rounding: self.panels.rounding }
+        self.panels.form
     }
 
     /// Replaces the rows of `inputs` by those of `values`.
@@ -52,9 +51,16 @@ impl Packed {
     }
 
     /// Maps the chosen `rows` of `x`, and writes them to `out`, or adds them if `accumulate`.
-    pub fn multiply(&self, x: &Inputs, rows: &[usize], out: &mut [f32], accumulate: bool) {
+    pub fn multiply(
+        &self,
+        x: &Inputs,
+        rows: &[usize],
+        out: &mut [f32],
+        accumulate: bool,
+        wanted: &mut Wanted,
+    ) {
         assert!(x.form == self.form());
         // SAFETY: this kernel made these panels and these inputs.
-        unsafe { tiles::multiply(&self.kernel.tiling, &self.panels, x, rows, out, accumulate) }
+        unsafe { tiles::multiply(&self.kernel.tiling, &self.panels, x, rows, out, accumulate, wanted) }
     }
 }

@@ -3,13 +3,16 @@
 //! The instructions multiply 32-bit words, each of a few inputs, into 32-bit sums. A tile is a few
 //! rows of inputs times one [panel](super::panels) of weights, and keeps its sums in registers.
 
-use super::panels::CACHE_LINE;
+use super::wanted::{CACHE_LINE, fetch};
+
+/// Words of any value after a row, so that a vector can be read from anywhere in it.
+pub const SLACK: usize = 16;
 
 /// A register of 32-bit lanes, whose floats are kept as bits.
 ///
 /// # Safety
 /// Each function needs the processor to have the vector's instructions.
-pub trait Vector: Copy {
+pub trait Vector: Copy + 'static {
     const LANES: usize = size_of::<Self>() / 4;
     /// The inputs in a word: four bytes, or two 16-bit halves.
     const PER_WORD: usize = 4;
@@ -40,8 +43,8 @@ pub struct Tile<V, const ROWS: usize, const VECTORS: usize> {
     pub words: usize,
     /// What [`Method::survey`] found.
     pub survey: u32,
-    /// The tile's share of the next panel.
-    pub ahead: *const u8,
+    /// The address of what the tile is to fetch as it goes.
+    pub ahead: usize,
 }
 
 impl<V: Vector, const ROWS: usize, const VECTORS: usize> Tile<V, ROWS, VECTORS> {
@@ -61,11 +64,11 @@ impl<V: Vector, const ROWS: usize, const VECTORS: usize> Tile<V, ROWS, VECTORS> 
         unsafe { self.panel.add(1 + word).read_unaligned() }
     }
 
-    /// Starts fetching one line of the next panel. A tile of few rows would have to wait for it anyway.
+    /// Starts fetching one line. A tile of few rows keeps the memory bus busy as it is.
     #[inline(always)]
     pub fn fetch_ahead(self, line: usize) {
         if ROWS > 2 {
-            super::fetch_soon(self.ahead.wrapping_add(line * CACHE_LINE));
+            fetch(self.ahead + line * CACHE_LINE);
         }
     }
 
@@ -91,14 +94,15 @@ impl<V: Vector, const ROWS: usize, const VECTORS: usize> Tile<V, ROWS, VECTORS> 
 /// A way to work out a tile's sums. They may be off by a constant for each column.
 ///
 /// # Safety
-/// Given a panel of `words` words, `add_sums` must read no more of a row than `arrange_inputs`
-/// makes of so many.
-pub unsafe trait Method {
+/// Given a panel of `words` words, `add_sums` must read no more of a row than its `row_len`.
+pub unsafe trait Method: 'static {
     type Vector: Vector;
     const SIGNED: bool = Self::Vector::SIGNED;
     const NARROW_ONLY: bool = false;
     /// A panel's words are padded to a multiple of this.
     const WORD_GROUP: usize = 1;
+    /// A tile fetches one line ahead for so many words.
+    const WORDS_PER_FETCH: usize = 1;
 
     /// What is added to each weight of a word.
     #[inline(always)]
@@ -112,18 +116,25 @@ pub unsafe trait Method {
         0
     }
 
-    /// Appends a row of inputs, as `add_sums` reads it.
+    /// The length of an arranged row, for a panel of so many `words`.
+    #[inline(always)]
+    fn row_len(words: usize) -> usize {
+        words
+    }
+
+    /// Makes a row as `add_sums` reads it, out of the rounded bytes at its start. At least [`SLACK`] words follow it.
     ///
     /// # Safety
     /// The processor must have the vector's instructions.
     #[inline(always)]
-    unsafe fn arrange_inputs(row: &[u32], arranged: &mut Vec<u32>) {
-        if Self::Vector::PER_WORD == 4 {
-            return arranged.extend_from_slice(row);
+    unsafe fn arrange_inputs(row: &mut [u32], words: usize) {
+        if Self::Vector::PER_WORD == 2 {
+            let halves = |low: u8, high: u8| u32::from(low as i8 as u16) | u32::from(high as i8 as u16) << 16;
+            for word in (0..words / 2).rev() {
+                let [a, b, c, d] = row[word].to_ne_bytes();
+                (row[2 * word], row[2 * word + 1]) = (halves(a, b), halves(c, d));
+            }
         }
-        let half = |byte: i8| u32::from(i16::from(byte) as u16);
-        let pairs = bytemuck::cast_slice(row).as_chunks().0;
-        arranged.extend(pairs.iter().map(|&[low, high]| half(low) | half(high) << 16));
     }
 
     /// # Safety
@@ -134,6 +145,7 @@ pub unsafe trait Method {
         sums: &mut [[Self::Vector; VECTORS]; ROWS],
     ) {
         for word in 0..tile.words {
+            tile.fetch_ahead(word);
             // SAFETY: by the caller.
             unsafe { tile.add_word(sums, word) };
         }

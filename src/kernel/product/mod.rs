@@ -18,15 +18,16 @@ macro_rules! kernel {
             unsafe { inputs::round::<$method>(values, rounded) }
         }
         $(#[target_feature(enable = $features)])?
-        unsafe fn run<const ROWS: usize>(band: &tiles::Band, pass: &tiles::Pass) {
+        unsafe fn run<const ROWS: usize>(band: &tiles::Band, pass: &tiles::Pass, ahead: usize) {
             if ROWS <= $rows {
                 // SAFETY: the caller has the features, and gives what `pack` and `round` made.
-                unsafe { tiles::run::<$method, ROWS, $vectors>(band, pass) }
+                unsafe { tiles::run::<$method, ROWS, $vectors>(band, pass, ahead) }
             }
         }
         let runs = [run::<1>, run::<2>, run::<3>, run::<4>, run::<5>, run::<6>, run::<7>, run::<8>];
         let columns = $vectors * <<$method as method::Method>::Vector as method::Vector>::LANES;
-        Kernel::new(stringify!($method), pack, round, tiles::Tiling { runs, rows: $rows, columns })
+        let words_per_fetch = <$method as method::Method>::WORDS_PER_FETCH;
+        Kernel::new(pack, round, tiles::Tiling { runs, rows: $rows, columns, words_per_fetch })
     }};
 }
 
@@ -55,6 +56,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod short;
 mod tiles;
+mod wanted;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 #[cfg(target_arch = "x86_64")]
@@ -63,29 +65,7 @@ mod x86;
 pub use inputs::{Form, Inputs};
 pub use kernel::{Kernel, Packed};
 pub use panels::Map;
-
-/// Starts fetching `values` into the cache.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub fn prefetch(values: &[f32]) {
-    #[cfg(target_arch = "x86_64")]
-    for line in values.chunks(16) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: x86-64 has the instruction, and it changes nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
-    }
-}
-
-/// Starts fetching one line into the second-level cache. Any address will do.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-fn fetch_soon(line: *const u8) {
-    // SAFETY: x86-64 has the instruction, and it changes nothing.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(line.cast());
-    }
-}
+pub use wanted::Wanted;
 
 /// The kernels that this processor can run, the fastest first. The last takes any weights.
 pub fn kernels() -> &'static [Kernel] {

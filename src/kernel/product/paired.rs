@@ -42,37 +42,34 @@ pub struct Paired<V>(V);
 unsafe impl<V: Adds> Method for Paired<V> {
     type Vector = V;
     const NARROW_ONLY: bool = true;
+    const WORDS_PER_FETCH: usize = 3;
 
     #[inline(always)]
     fn shift(word: usize, words: usize) -> i8 {
         if word < words / 3 * 3 { [-(ZERO as i8), ZERO as i8, 0][word % 3] } else { 0 }
     }
 
+    #[inline(always)]
+    fn row_len(words: usize) -> usize {
+        words + 1
+    }
+
     /// After the row comes minus the part of its sums that no weight has a share in.
     #[inline(always)]
-    unsafe fn arrange_inputs(row: &[u32], arranged: &mut Vec<u32>) {
-        let (paired, step) = (row.len() / 3 * 3, V::LANES / 3 * 3);
+    unsafe fn arrange_inputs(row: &mut [u32], words: usize) {
+        let (paired, step) = (words / 3 * 3, V::LANES / 3 * 3);
         // SAFETY: the caller has the instructions. Each vector is read from a slice of its length.
         let sum = unsafe {
             let [raise, lower] = [ZERO, ZERO.wrapping_neg()].map(|byte| u32::from_ne_bytes([byte; 4]));
             let mut sums = V::splat(0);
             for word in (0..paired).step_by(step) {
-                let mut padded = [0; 17];
-                let words = match row.get(word..word + V::LANES + 1) {
-                    Some(words) => words,
-                    None => {
-                        padded[..row.len() - word].copy_from_slice(&row[word..]);
-                        &padded
-                    }
-                };
                 let mask = V::load(&FIRSTS[15 - step.min(paired - word)..]);
-                let first = V::load(words).add_bytes(V::splat(raise)).and(mask);
-                sums = sums.dot(first, V::load(&words[1..]).add_bytes(V::splat(lower)));
+                let first = V::load(&row[word..]).add_bytes(V::splat(raise)).and(mask);
+                sums = sums.dot(first, V::load(&row[word + 1..]).add_bytes(V::splat(lower)));
             }
             std::slice::from_raw_parts((&raw const sums).cast::<i32>(), V::LANES).iter().sum::<i32>()
         };
-        arranged.extend_from_slice(row);
-        arranged.push(sum.wrapping_neg() as u32);
+        row[words] = sum.wrapping_neg() as u32;
     }
 
     #[inline(always)]
@@ -93,9 +90,11 @@ unsafe impl<V: Adds> Method for Paired<V> {
             }
             for word in (0..threes).map(|three| 3 * three) {
                 tile.fetch_ahead(word / 3);
-                let (lowered, raised, plain) = (tile.weights(word), tile.weights(word + 1), tile.weights(word + 2));
+                let (lowered, raised, plain) =
+                    (tile.weights(word), tile.weights(word + 1), tile.weights(word + 2));
                 for (row, sums) in sums.iter_mut().enumerate() {
-                    let (first, second, third) = (tile.input(row, word), tile.input(row, word + 1), tile.input(row, word + 2));
+                    let (first, second, third) =
+                        (tile.input(row, word), tile.input(row, word + 1), tile.input(row, word + 2));
                     for (vector, sum) in sums.iter_mut().enumerate() {
                         *sum = sum.dot(first.add_bytes(raised[vector]), second.add_bytes(lowered[vector]));
                         if V::ROOMY && !is_split {

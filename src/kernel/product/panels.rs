@@ -2,10 +2,12 @@
 //!
 //! A panel has a row of starting sums, a row for each word, a row of units and a row of biases.
 
-use super::method::{Method, Tile, Vector};
-use crate::kernel::rounding::{NARROW, Rounding};
+use std::any::TypeId;
 
-pub const CACHE_LINE: usize = 64;
+use super::inputs::Form;
+use super::method::{Method, SLACK, Tile, Vector};
+use super::wanted::CACHE_LINE;
+use crate::kernel::rounding::{NARROW, Rounding};
 
 /// An affine map, with a row of weights for each input.
 #[derive(Clone, Copy)]
@@ -21,11 +23,9 @@ pub struct Panels {
     first: usize,
     /// The 32-bit lanes of one panel.
     pub len: usize,
-    pub words: usize,
     pub survey: u32,
-    pub inputs: usize,
     pub outputs: usize,
-    pub rounding: Rounding,
+    pub form: Form,
 }
 
 impl Panels {
@@ -77,13 +77,13 @@ pub unsafe fn pack<M: Method, const VECTORS: usize>(map: Map) -> Option<Panels> 
         }
     }
 
-    let mut zeros = Vec::new();
+    let mut zeros = vec![u32::from_ne_bytes([rounding.zero; 4]); M::row_len(words) + SLACK];
     // SAFETY: the caller has the instructions.
-    unsafe { M::arrange_inputs(&vec![u32::from_ne_bytes([rounding.zero; 4]); inputs.div_ceil(4)], &mut zeros) };
+    unsafe { M::arrange_inputs(&mut zeros, words) };
     let survey = M::survey(map.weights, outputs);
     let floats = map.units.chunks(width).zip(map.bias.chunks(width));
     for (panel, (units, bias)) in store[first..].chunks_exact_mut(panel_len).zip(floats) {
-        let tile = Tile { inputs: [zeros.as_ptr()], panel: panel.as_ptr().cast(), words, survey, ahead: panel.as_ptr().cast() };
+        let tile = Tile { inputs: [zeros.as_ptr()], panel: panel.as_ptr().cast(), words, survey, ahead: 0 };
         // SAFETY: the caller has the instructions, the tile is one row and a whole panel, and a panel's
         // row is as wide as the sums.
         unsafe {
@@ -96,5 +96,6 @@ pub unsafe fn pack<M: Method, const VECTORS: usize>(map: Map) -> Option<Panels> 
         panel[(words + 1) * width..][..units.len()].copy_from_slice(bytemuck::cast_slice(units));
         panel[(words + 2) * width..][..bias.len()].copy_from_slice(bytemuck::cast_slice(bias));
     }
-    Some(Panels { store, first, len: panel_len, words, survey, inputs, outputs, rounding })
+    let form = Form { method: TypeId::of::<M>(), inputs, words, row_len: M::row_len(words), rounding };
+    Some(Panels { store, first, len: panel_len, survey, outputs, form })
 }

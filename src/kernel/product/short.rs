@@ -16,6 +16,8 @@ use crate::kernel::rounding::NARROW;
 
 /// The words of a run.
 const RUN: usize = 16;
+/// The lines fetched ahead in a run.
+const FETCHES: usize = 4;
 /// What makes narrow weights unsigned.
 const RAISED: i8 = NARROW + 1;
 
@@ -33,6 +35,7 @@ unsafe impl Method for Short {
     const SIGNED: bool = true;
     const NARROW_ONLY: bool = true;
     const WORD_GROUP: usize = RUN;
+    const WORDS_PER_FETCH: usize = RUN / FETCHES;
 
     #[inline(always)]
     fn shift(_: usize, _: usize) -> i8 {
@@ -56,11 +59,14 @@ unsafe impl Method for Short {
     }
 
     #[inline(always)]
-    unsafe fn arrange_inputs(row: &[u32], arranged: &mut Vec<u32>) {
-        let (first, words) = (arranged.len(), row.len().next_multiple_of(RUN));
-        arranged.extend_from_slice(row);
-        arranged.resize(first + words + RUN_STARTS + words / RUN, 0);
-        let (row, notes) = arranged[first..].split_at_mut(words);
+    fn row_len(words: usize) -> usize {
+        words + RUN_STARTS + words / RUN
+    }
+
+    #[inline(always)]
+    unsafe fn arrange_inputs(row: &mut [u32], words: usize) {
+        let (row, notes) = row.split_at_mut(words);
+        notes[..RUN_STARTS].fill(0);
         for (index, run) in row.as_chunks::<RUN>().0.iter().enumerate() {
             // SAFETY: the caller has AVX2, and a run is two of its vectors.
             let [sums, lengths]: [[i32; 2]; 2] = unsafe {
@@ -86,6 +92,7 @@ unsafe impl Method for Short {
                 return add_widely(tile, sums);
             }
             for run in 0..tile.words / RUN {
+                (0..FETCHES).for_each(|line| tile.fetch_ahead(run * FETCHES + line));
                 let mut short = [[_mm256_setzero_si256(); VECTORS]; ROWS];
                 for (row, short) in short.iter_mut().enumerate() {
                     *short = [tile.input(row, tile.words + RUN_STARTS + run).0; VECTORS];

@@ -1,37 +1,38 @@
 //! How a product is cut into tiles, whatever the instructions.
 
-use super::inputs::Inputs;
+use super::inputs::{Form, Inputs};
 use super::method::{Method, Tile, Vector};
 use super::panels::Panels;
+use super::wanted::{CACHE_LINE, Wanted};
 
 /// Rows of inputs that stay in cache while the panels go by.
 const BLOCK_ROWS: usize = 96;
 pub const MOST_ROWS: usize = 8;
 
+type Run = unsafe fn(&Band, &Pass, usize);
+
 /// A kernel's [`run`] for each number of rows up to `rows`, and the width of its panels.
 #[derive(Clone, Copy)]
 pub struct Tiling {
-    pub runs: [unsafe fn(&Band, &Pass); MOST_ROWS],
+    pub runs: [Run; MOST_ROWS],
     pub rows: usize,
     pub columns: usize,
+    pub words_per_fetch: usize,
 }
 
 /// The rows of one tile, with their units, and where their results start.
 #[derive(Clone, Copy)]
 pub struct Band {
-    run: unsafe fn(&Band, &Pass),
+    run: Run,
     inputs: [*const u32; MOST_ROWS],
     units: [f32; MOST_ROWS],
     out: *mut f32,
-    /// Where its share of the next panel starts, in bytes.
-    share: usize,
 }
 
 /// One panel, for all the bands.
 pub struct Pass<'a> {
     panels: &'a Panels,
     panel: *const u32,
-    next: *const u32,
     column: usize,
     accumulate: bool,
 }
@@ -47,8 +48,10 @@ pub unsafe fn multiply(
     rows: &[usize],
     out: &mut [f32],
     accumulate: bool,
+    wanted: &mut Wanted,
 ) {
     assert_eq!(out.len(), rows.len() * panels.outputs);
+    let fetched = panels.form.words / tiling.words_per_fetch * CACHE_LINE;
     let mut bands = Vec::with_capacity(rows.len().min(BLOCK_ROWS).div_ceil(tiling.rows));
     for (mut rows, out) in rows.chunks(BLOCK_ROWS).zip(out.chunks_mut(BLOCK_ROWS * panels.outputs)) {
         let (count, mut out) = (rows.len().div_ceil(tiling.rows), out.as_mut_ptr());
@@ -56,22 +59,22 @@ pub unsafe fn multiply(
         for index in 0..count {
             // Six rows go faster as two threes than as a four and a two.
             let own = rows.split_off(..rows.len().div_ceil(count - index)).expect("so many are left");
-            let row = |at: usize| own[at.min(own.len() - 1)];
-            bands.push(Band {
-                run: tiling.runs[own.len() - 1],
-                inputs: std::array::from_fn(|at| x.row(row(at)).as_ptr()),
-                units: std::array::from_fn(|at| x.unit(row(at))),
-                out,
-                share: 4 * panels.len * index / count,
-            });
+            let (mut inputs, mut units) = ([std::ptr::null(); MOST_ROWS], [0.0; MOST_ROWS]);
+            for (at, (words, unit)) in own.iter().map(|&row| x.row(row)).enumerate() {
+                (inputs[at], units[at]) = (words.as_ptr(), unit);
+            }
+            bands.push(Band { run: tiling.runs[own.len() - 1], inputs, units, out });
             out = out.wrapping_add(own.len() * panels.outputs);
         }
+        // With nothing else wanted, each tile fetches its share of the next panel.
+        let share = 4 * panels.len / count;
         for (index, column) in (0..panels.outputs).step_by(tiling.columns).enumerate() {
             let panel = panels.panel(index).as_ptr_range();
-            let pass = Pass { panels, panel: panel.start, next: panel.end, column, accumulate };
-            for band in &bands {
+            let pass = Pass { panels, panel: panel.start, column, accumulate };
+            for (index, band) in bands.iter().enumerate() {
+                let ahead = wanted.take(fetched).unwrap_or(panel.end.addr() + index * share);
                 // SAFETY: by the caller. The band has its function's rows, and `out` has room for them.
-                unsafe { (band.run)(band, &pass) };
+                unsafe { (band.run)(band, &pass, ahead) };
             }
         }
     }
@@ -80,10 +83,13 @@ pub unsafe fn multiply(
 /// # Safety
 /// The processor must have the method's instructions, the band `ROWS` rows, and the panel `VECTORS` vectors.
 #[inline(always)]
-pub unsafe fn run<M: Method, const ROWS: usize, const VECTORS: usize>(band: &Band, pass: &Pass) {
-    let &Panels { words, survey, outputs, .. } = pass.panels;
+pub unsafe fn run<M: Method, const ROWS: usize, const VECTORS: usize>(
+    band: &Band,
+    pass: &Pass,
+    ahead: usize,
+) {
+    let &Panels { form: Form { words, .. }, survey, outputs, .. } = pass.panels;
     let inputs = *band.inputs.first_chunk().expect("no more than the most rows");
-    let ahead = pass.next.wrapping_byte_add(band.share).cast();
     let tile = Tile::<_, ROWS, VECTORS> { inputs, panel: pass.panel.cast(), words, survey, ahead };
     // SAFETY: by the caller.
     unsafe {

@@ -16,6 +16,8 @@ use crate::text::Vocabulary;
 
 /// Format 2 adds the checksum and the loan to format 1, and format 3 adds factored maps.
 const FORMAT_VERSION: u32 = 3;
+/// Added to the name of a factored map, this names the map that comes before it.
+pub const NARROWING: &str = ".narrowing";
 /// The name of the finished model in a training folder or a Hugging Face repository.
 pub const FILE_NAME: &str = "model.safetensors";
 // One key only: safetensors writes several in no fixed order, and a run must be repeatable.

@@ -7,7 +7,8 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
 use super::{
-    CHECKSUM, Checkpoint, Element, FORMAT_VERSION, Header, Loan, METADATA_KEY, VOCABULARY, crc_around,
+    CHECKSUM, Checkpoint, Element, FORMAT_VERSION, Header, Loan, METADATA_KEY, NARROWING, VOCABULARY,
+    crc_around,
 };
 use crate::model::Info;
 use crate::text::Vocabulary;
@@ -70,8 +71,10 @@ impl Writer {
 
     /// The bytes of the file.
     pub fn finish(&self, info: &Info) -> Bytes {
-        let header =
-            Header { format_version: FORMAT_VERSION, info: info.clone(), borrows: self.loan.clone() };
+        // Earlier releases can open a file that has no factored map.
+        let is_factored = self.tensors.iter().any(|tensor| tensor.name.contains(NARROWING));
+        let format_version = if is_factored { FORMAT_VERSION } else { 2 };
+        let header = Header { format_version, info: info.clone(), borrows: self.loan.clone() };
         let json = serde_json::to_string(&header).expect("an Info has only string keys");
         let blank =
             Tensor { name: CHECKSUM.into(), dtype: Dtype::U8, shape: vec![4], bytes: vec![0; 4].into() };

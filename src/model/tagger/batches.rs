@@ -11,9 +11,9 @@ const BODY: usize = 640;
 /// Characters read on each side of a cut, so that it leaves no seam.
 const MARGIN: usize = 32;
 /// The rows to aim for in a batch: its activations then stay in cache.
-const BATCH_ROWS: usize = 1536;
+const BATCH_ROWS: usize = 1100;
 /// This bounds a thread's memory.
-const MAX_BATCH_ROWS: usize = 3600;
+const MAX_BATCH_ROWS: usize = 2400;
 /// The kernels multiply this many lanes at once.
 const LANE_GROUP: usize = 8;
 const MAX_LANE_GROUPS: usize = 2;

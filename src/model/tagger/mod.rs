@@ -78,7 +78,7 @@ impl Tagger {
         let embed = &|id: u16, out: &mut [f32]| self.characters.copy_row(id.into(), out);
         let forward = |lanes: &Lanes, ids: &[u16], rows| {
             let embedded = Some(Embedded { ids, embed, maps: &self.character_maps });
-            self.network.forward(&Int8 { lanes, embedded }, rows)
+            Int8 { lanes, embedded }.pass(|backend| self.network.forward(backend, rows))
         };
         let Ok(results) = self.run_with(None, &self.pairs, forward, texts, read);
         Ok(results)
@@ -126,7 +126,8 @@ impl Tagger {
         let mut by_window = vec![Vec::new(); windows.len()];
         let width = self.config.input_width() - characters.map_or(self.config.character_dim, |_| 0);
         for (lanes, segments) in batches::pack(&lengths) {
-            let (mut ids, mut rows) = (vec![Vocabulary::EDGE; lanes.rows()], Rows::zeros(lanes.rows(), width));
+            let (mut ids, mut rows) =
+                (vec![Vocabulary::EDGE; lanes.rows()], Rows::zeros(lanes.rows(), width));
             for &(index, segment) in &segments {
                 for (input, row) in windows[index].iter().zip(lanes.rows_of(segment)) {
                     ids[row] = input.character;
@@ -139,6 +140,10 @@ impl Tagger {
             }
         }
         Ok(by_window)
+    }
+
+    pub(crate) fn is_rhymed(&self, text: &Text, scores: &[Scores]) -> bool {
+        self.rhymes.as_ref().is_some_and(|rhymes| rhymes.is_rhymed(&self.vocabulary, text, scores))
     }
 
     /// Corrects the network's scores by what is remembered of verse.

@@ -141,6 +141,13 @@ impl Rhymes {
         candidates.iter().filter(|candidate| known(text, candidate.gap).is_none()).filter_map(hear).collect()
     }
 
+    /// Whether most of the line ends of `text` rhyme.
+    pub fn is_rhymed(&self, vocabulary: &Vocabulary, text: &Text, scores: &[Scores]) -> bool {
+        let hearings = self.listen(vocabulary, text, scores);
+        let rhymed = hearings.iter().map(|hearing| hearing.clues[0] * scores[hearing.gap].pause());
+        2.0 * rhymed.sum::<f32>() > scores.iter().map(Scores::pause).sum()
+    }
+
     pub fn refine(&self, vocabulary: &Vocabulary, text: &Text, scores: &mut [Scores]) {
         for hearing in self.listen(vocabulary, text, scores) {
             let own = &mut scores[hearing.gap];

@@ -110,7 +110,7 @@ impl Backend for Graph {
         }
         let lanes = self.lanes.clone();
         on_cpu(qkv, positions, |qkv, positions| {
-            let out = kernel::attention::forward(&lanes, qkv, &positions.values, heads);
+            let out = kernel::attention::forward(&lanes, qkv, &positions.values, heads, 0..heads.count);
             (out, move |qkv: &Rows, positions: &Rows, d_out: &Rows| {
                 attention::backward(&lanes, qkv, &positions.values, heads, d_out)
             })

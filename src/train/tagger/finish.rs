@@ -130,7 +130,8 @@ impl Tagging<'_> {
             Rows::from_tensor(&network.forward(&graph, rows.into_tensor(&Device::Cpu)?)?)
         };
         let (characters, pairs) = (Some(&parameters.tables[0].1), &parameters.tables[1].1);
-        Ok(development.map(|texts| Ok(tagger.run_with(characters, pairs, forward, texts, outputs::scores)?))?)
+        Ok(development
+            .map(|texts| Ok(tagger.run_with(characters, pairs, forward, texts, outputs::scores)?))?)
     }
 }
 
