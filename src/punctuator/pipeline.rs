@@ -33,8 +33,6 @@ pub(super) struct Feed<'a> {
     batch: Batch,
     characters: usize,
     bytes: usize,
-    /// The characters sent so far.
-    sent: usize,
     dispatch: &'a mut dyn FnMut(Batch) -> bool,
     /// False once the writer has given up.
     pub is_wanted: bool,
@@ -46,7 +44,7 @@ impl Feed<'_> {
         let result = document::stream(input, name, self.options, &mut |event| {
             match event {
                 Event::Section(section) => self.section(section),
-                Event::Waiting if live => self.finish(),
+                Event::Waiting if live => self.share_out(),
                 Event::Waiting => {}
             }
             self.is_wanted
@@ -57,7 +55,7 @@ impl Feed<'_> {
     pub fn end(&mut self, result: Result<(), document::Error>) {
         self.batch.push(Item::End(result));
         if self.batch.len() >= BATCH_ITEMS {
-            self.send();
+            self.share_out();
         }
     }
 
@@ -65,15 +63,22 @@ impl Feed<'_> {
         self.characters += section.characters();
         self.bytes += section.source.len();
         self.batch.push(Item::Section(section, Marking::default()));
-        // Batches grow with the input, so that a short one still reaches every core.
-        let size = || (self.sent / (4 * rayon::current_num_threads())).clamp(SMALLEST, LARGEST);
         // One batch is held back, to be shared out if the input ends.
-        if self.characters >= 2 * SMALLEST && self.characters >= 2 * size() {
-            self.send_first(size());
+        if self.characters >= 2 * LARGEST {
+            self.send_first(LARGEST);
         }
         if self.bytes >= BATCH_BYTES {
-            self.send();
+            self.share_out();
         }
+    }
+
+    /// Sends what is in hand, a batch for each core.
+    fn share_out(&mut self) {
+        let whole = self.characters;
+        while self.characters >= 2 * SMALLEST {
+            self.send_first(whole.div_ceil(rayon::current_num_threads()).max(SMALLEST));
+        }
+        self.send_first(usize::MAX);
     }
 
     /// Sends what is left in ever smaller batches, so that the cores finish together.
@@ -81,19 +86,15 @@ impl Feed<'_> {
         while self.characters >= 2 * SMALLEST {
             self.send_first((self.characters / (2 * rayon::current_num_threads())).max(SMALLEST));
         }
-        self.send();
-    }
-
-    fn send(&mut self) {
         self.send_first(usize::MAX);
     }
 
     /// Sends the items that hold the first so many `characters`.
     fn send_first(&mut self, characters: usize) {
-        let (goal, mut count) = (self.sent.saturating_add(characters), 0);
-        while self.sent < goal && count < self.batch.len() {
+        let (mut taken, mut count) = (0, 0);
+        while taken < characters && count < self.batch.len() {
             if let Item::Section(section, _) = &self.batch[count] {
-                self.sent += section.characters();
+                taken += section.characters();
                 self.characters -= section.characters();
                 self.bytes -= section.source.len();
             }
@@ -143,7 +144,6 @@ impl Punctuator {
                 batch: Vec::new(),
                 characters: 0,
                 bytes: 0,
-                sent: 0,
                 dispatch: &mut dispatch,
                 is_wanted: true,
             };
