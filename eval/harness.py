@@ -51,9 +51,9 @@ def bare(text: str) -> str:
 
 
 def prose(raw: Path, characters: int) -> list[str]:
-    """Punctuated paragraphs that hold `characters` characters, marks apart."""
-    found = []
-    for file in sorted((raw / "Classical-Modern").rglob("text.txt")):
+    """Punctuated paragraphs of chapters drawn at random, that hold `characters` characters, marks apart."""
+    files, found = sorted((raw / "Classical-Modern").rglob("text.txt")), []
+    for file in Random(0).sample(files, len(files)):
         for line in file.read_text("utf-8-sig").splitlines():
             if CLEAN.fullmatch(line) and line[-1] in STOPS:
                 found.append(line)

@@ -3,6 +3,7 @@
 import json
 import statistics
 import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -100,6 +101,29 @@ def test_it_trains_models_that_the_program_finishes_and_runs(
         whole = replace(data.training.passages, fold=data.training.passages.fold * 0 + memory.WHOLE)
         assert predict.scores(model, replace(data.training, passages=whole))["prose"][0] > 50
     run(judou, "train", root / "data/sample", "--from", file, "--steps", "0", "--out", tmp_path / "finished")
+
+
+def test_a_factored_tagger_is_smaller_and_means_the_same_to_all_who_read_it(
+    judou: Path, root: Path, exported: Path, tmp_path: Path
+) -> None:
+    source, file = root / "checkpoints/fast.safetensors", tmp_path / "factored.safetensors"
+    command = [
+        sys.executable,
+        "-m",
+        "twin.factor",
+        source,
+        exported,
+        file,
+        "--characters",
+        "1",
+        "--price",
+        "20",
+    ]
+    subprocess.run(command, cwd=root / "eval", check=True)
+    model, info = checkpoint.load(file), checkpoint.read(file)[0]
+    assert info["parameters"] < checkpoint.read(source)[0]["parameters"] - 500_000
+    assert_agreement(judou, file, model)
+    assert run(judou, "tag", "--model", file, text="白日依山盡黃河入海流") == "白日依山盡，黃河入海流。"
 
 
 def test_a_table_chooses_and_weighs_the_books(exported: Path, tmp_path: Path) -> None:

@@ -17,6 +17,8 @@ from .network import Sizes, Tagger
 
 NEWEST_FORMAT = 3
 NARROW = 63
+# Added to the name of a factored map, this names the map that comes before it.
+NARROWING = ".narrowing"
 # These maps keep all eight bits. The others have seven, which lets more processors multiply them quickly.
 EIGHT_BIT = ("encoder0.0", "encoder0.2", "output.0")
 
@@ -69,22 +71,40 @@ def tables(network: Tagger) -> dict[str, Tensor]:
     return {"characters": network.characters.weight, "pairs": network.pairs.weight[:-1]}
 
 
-@torch.no_grad()
-def load(path: Path, lender: Path | None = None) -> Model:
+def affine(stored: dict[str, Tensor], name: str) -> Affine:
+    return Affine((stored[f"{name}.weight"] * stored[f"{name}.unit"]).T, stored[f"{name}.bias"])
+
+
+def read_whole(path: Path, lender: Path | None) -> tuple[dict[str, Any], dict[str, Tensor]]:
     """Tensors that `path` lacks come from `lender`, as best.safetensors borrows from fast.safetensors."""
     info, own = read(path)
-    stored = (read(lender)[1] if lender else {}) | own
+    lent = read(lender)[1] if lender else {}
+    return info, {name: tensor for name, tensor in (lent | own).items() if name != "checksum"}
+
+
+def load(path: Path, lender: Path | None = None) -> Model:
+    info, stored = read_whole(path, lender)
     if info["kind"] != "tagger":
         raise ValueError(f"{path} is not a tagger")
     if "memory.counts" not in stored:
         raise ValueError(f"{path} borrows tensors from another file; name that as its lender")
+    return assemble(info, stored)
+
+
+@torch.no_grad()
+def assemble(info: dict[str, Any], stored: dict[str, Tensor]) -> Model:
+    """Factored maps are multiplied out."""
     sizes = Sizes.of(info["config"] | {"pairs": len(stored["memory.pairs"])})
     network = Tagger(sizes, len(stored["characters.weight"])).eval()
     for name, table in tables(network).items():
         table.copy_(stored[f"{name}.weight"] * stored[f"{name}.unit"][:, None])
     for name, weight, bias in maps(network):
-        weight.copy_((stored[f"{name}.weight"] * stored[f"{name}.unit"]).T)
-        bias.copy_(stored[f"{name}.bias"])
+        whole = affine(stored, name)
+        if f"{name}{NARROWING}.bias" in stored:
+            first = affine(stored, name + NARROWING)
+            whole = Affine(whole.weight @ first.weight, whole.weight @ first.bias + whole.bias)
+        weight.copy_(whole.weight)
+        bias.copy_(whole.bias)
     counts, pairs = (stored[f"memory.{name}"].long().view(-1, BUCKET) for name in ("counts", "pairs"))
     return Model(network, Memory(counts[None], pairs), stored["vocabulary"])
 
@@ -95,9 +115,18 @@ def rounded(rows: Tensor, limit: int) -> tuple[Tensor, Tensor]:
     return (rows / unit[:, None]).round().to(torch.int8), unit
 
 
+def limit(name: str) -> int:
+    return 127 if name in EIGHT_BIT else NARROW
+
+
+def map_tensors(name: str, values: Affine) -> dict[str, Tensor]:
+    whole, unit = rounded(values.weight.float(), limit(name))
+    return {f"{name}.weight": whole.T, f"{name}.unit": unit, f"{name}.bias": values.bias.float()}
+
+
 @torch.no_grad()
 def save(model: Model, record: dict[str, Any], path: Path) -> None:
-    """Writes format 1. `judou train --from PATH --steps 0` adds what is fitted on development text."""
+    """`judou train --from PATH --steps 0` adds what is fitted on development text."""
     counts = model.memory.counts[WHOLE].flatten()
     stored = {
         "vocabulary": model.vocabulary,
@@ -107,10 +136,14 @@ def save(model: Model, record: dict[str, Any], path: Path) -> None:
     for name, table in tables(model.network).items():
         stored[f"{name}.weight"], stored[f"{name}.unit"] = rounded(table, 127)
     for name, weight, bias in maps(model.network):
-        whole, unit = rounded(weight, 127 if name in EIGHT_BIT else NARROW)
-        stored |= {f"{name}.weight": whole.T, f"{name}.unit": unit, f"{name}.bias": bias}
+        stored |= map_tensors(name, Affine(weight, bias))
     config = asdict(model.network.sizes) | {"counts": len(counts), "patterns": True, "attention": "local"}
     info = {"kind": "tagger", "config": config, "marks": STOPS + "「」『』《》", "training": [record]}
+    write(info, stored, path)
+
+
+def write(info: dict[str, Any], stored: dict[str, Tensor], path: Path) -> None:
+    """Writes format 1, which needs no checksum."""
     header = {"judou": json.dumps({"format_version": 1, "info": info})}
     copies = {name: tensor.cpu().contiguous().clone() for name, tensor in stored.items()}
     safetensors.torch.save_file(copies, path, header)

@@ -1,138 +1,122 @@
-"""Makes a trained tagger faster by giving its recurrent layers' maps a lower rank.
+"""Makes a finished tagger faster, by giving the state's map in each recurrent layer a lower rank."""
 
-A map of rank r is two smaller ones: from its inputs to r numbers, and from those to its outputs. The r
-directions kept are those that move the tagger's answers most, as measured on real text. No marks are read.
-"""
-
-from dataclasses import dataclass
+import argparse
+from dataclasses import replace
+from pathlib import Path
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import Tensor
 
-from . import hints, loss
-from .checkpoint import NARROW, Affine, Model, rounded
-from .corpus import Corpus, Tape
-from .inputs import inputs
-from .network import DIRECTIONS
+from . import books, checkpoint, corpus, loss
+from .checkpoint import Model
+from .labels import LOGITS
+from .memory import WHOLE
+from .moments import Moments, measure
+from .predict import all_logits
+from .ranks import Direction, best_rank
+from .train import UNSEEN
 
-LANES, WINDOW = 96, 160
-HINTED = 0.1
-# The tagger knows its training text by heart. Hiding pairs and softening its answers brings the doubt back.
-PAIR_DROPOUT, TEMPERATURE = 0.3, 1.3
-# Added to the diagonals, as a share of their means, for what the sample did not show.
-INPUT_DAMPING, OUTPUT_DAMPING = 1e-3, 0.03
-# The program multiplies this many outputs at once.
-RANK_STEP = 32
-
-
-@dataclass
-class Moments:
-    """Sums over characters of outer products: a map's input with a 1 appended, and its output's gradient."""
-
-    inputs: Tensor
-    gradients: Tensor
+# What a weight costs, in divergence of the answers for each character.
+PRICE = 0.27e-9
+CHARACTERS = 368_640
+# By genre. Songs are scarce, and are where the tagger is least sure.
+EMPHASIS = (1, 0.5, 1.5, 3)
+RESTORING_STEPS, RESTORING_RATE = 200, 0.02
+NOTE = "Its maps were then factored for speed. The scores here were measured before that."
 
 
-def unrolled(layer: nn.LSTM, x: Tensor, live: Tensor, seen: list[tuple[Tensor, Tensor]]) -> Tensor:
-    """A BiLSTM a step at a time. `seen` gets what each direction maps, and its gates, which keep their gradient."""
-    outputs = []
-    for suffix, turn in zip(DIRECTIONS, (1, -1), strict=True):
-        weight, state_weight, bias, state_bias = (
-            layer.get_parameter(f"{kind}_{source}_l0{suffix}")
-            for kind in ("weight", "bias")
-            for source in ("ih", "hh")
-        )
-        gates = functional.linear(x, weight, bias + state_bias).requires_grad_()
-        gates.retain_grad()
-        state = memory = torch.zeros(len(x), layer.hidden_size)
-        state_weight, states = state_weight.to(gates.dtype), [state]
-        for mapped, kept in list(zip(gates.unbind(1), live.unbind(1), strict=True))[::turn]:
-            enter, forget, candidate, show = (mapped + state @ state_weight.T).float().chunk(4, -1)
-            memory = (forget.sigmoid() * memory + enter.sigmoid() * candidate.tanh()) * kept[:, None]
-            state = show.sigmoid() * memory.tanh()
-            states.append(state)
-        seen.append((torch.cat([x, torch.stack(states[:-1][::turn], 1)], -1).detach(), gates))
-        outputs.append(torch.stack(states[1:][::turn], 1))
-    return torch.cat(outputs, -1)
+def in_own_ids(model: Model, data: corpus.Export) -> list[corpus.Corpus]:
+    """The training and the development text, as `model` reads them."""
+    own, ids = dict(model.vocabulary.tolist()), torch.full((1 << 16,), UNSEEN, dtype=torch.int32)
+    for glyph, exported in data.vocabulary.tolist():
+        ids[exported] = own.get(glyph, UNSEEN)
+
+    def translated(text: corpus.Corpus) -> corpus.Corpus:
+        weight = text.passages.weight * torch.tensor(EMPHASIS)[text.passages.genre]
+        passages = replace(text.passages, weight=weight, fold=torch.full_like(text.passages.fold, WHOLE))
+        return replace(text, ids=ids[text.ids], passages=passages)
+
+    return [translated(data.training), translated(data.development)]
 
 
-def random_slope(logits: Tensor) -> Tensor:
-    """A number whose gradient has the Fisher information of the answers as its variance."""
-    weighed = (logs * (logs.detach() / 2).exp() for logs in loss.choices(logits / TEMPERATURE))
-    return torch.stack([(logs * torch.randn_like(logs).sign()).sum() for logs in weighed]).sum()
+def factored(
+    stored: dict[str, Tensor], model: Model, moments: list[Moments], price: float
+) -> dict[str, Tensor]:
+    """The tensors that replace or join those of `stored`, at `price` times the usual price."""
+    names, changed = [name for name, _, _ in checkpoint.maps(model.network)], dict[str, Tensor]()
+    for first in range(0, len(moments), 2):
+        pairs = [names[2 * index : 2 * index + 2] for index in (first, first + 1)]
+        maps = ([checkpoint.affine(stored, name) for name in pair] for pair in pairs)
+        layer = list(map(Direction, maps, moments[first:]))
+        rank = best_rank(layer, price * PRICE)
+        print(f"layer {first // 2 + 1}:", f"rank {rank}" if rank else "whole")
+        for direction, pair in zip(layer, pairs, strict=True):
+            changed |= direction.tensors(pair, rank) if rank else {}
+    return changed
 
 
-def measure(model: Model, corpus: Corpus, characters: int) -> list[Moments]:
-    """The moments of each map of each recurrent layer, in the order in which they are stored."""
-    network, tape = model.network.eval().requires_grad_(False), Tape(corpus, corpus.draw(characters, 1))
-    places, found = torch.arange(LANES * WINDOW).view(LANES, WINDOW), dict[int, Moments]()
-    for first in range(0, characters, places.numel()):
-        batch, seen = tape.cut(places + first), list[tuple[Tensor, Tensor]]()
-        ids, pairs, features, owners = inputs(batch, hints.draw(batch, HINTED), model.memory, PAIR_DROPOUT)
-        with torch.autocast("cpu", torch.bfloat16):
-            states = network.states(
-                ids, pairs, features, owners, lambda layer, x, _: unrolled(layer, x, batch.live, seen)
-            )
-            torch.autograd.backward(random_slope(network.output(states)[batch.live]))
-        for index, (given, gates) in enumerate(seen):
-            assert gates.grad is not None
-            gradients = gates.grad[batch.live]
-            # Inputs count for more where the gates matter more.
-            stakes = gradients.float().square().sum(1, keepdim=True)
-            weighed = functional.pad(given[batch.live], (0, 1), value=1) * ((1 + stakes / stakes.mean()) / 2).sqrt()
-            sums = found.setdefault(index, Moments(torch.zeros(()), torch.zeros(())))
-            sums.inputs = sums.inputs + weighed.T @ weighed / characters
-            sums.gradients = sums.gradients + (gradients.T @ gradients).float() / characters
-    return list(found.values())
+@torch.enable_grad()
+def restored_odds(stored: dict[str, Tensor], logits: Tensor, whole: Tensor) -> dict[str, Tensor]:
+    """Moves the output layer toward the `whole` tagger's answers, since factoring lowers rare marks."""
+    scale, shift = torch.ones(LOGITS, requires_grad=True), torch.zeros(LOGITS, requires_grad=True)
+    wanted = [logs.exp() for logs in loss.choices(whole)]
+    optimiser = torch.optim.Adam([scale, shift], RESTORING_RATE)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, RESTORING_STEPS)
+    for _ in range(RESTORING_STEPS):
+        optimiser.zero_grad()
+        pairs = zip(wanted, loss.choices(logits * scale + shift), strict=True)
+        torch.autograd.backward(torch.stack([-(odds * logs).sum() for odds, logs in pairs]).sum())
+        optimiser.step()
+        schedule.step()
+    unit, bias = stored["output.0.unit"] * scale, stored["output.0.bias"] * scale + shift
+    return {"output.0.unit": unit.detach(), "output.0.bias": bias.detach()}
 
 
-def damped(moments: Tensor, share: float) -> Tensor:
-    return moments + share * moments.diagonal().mean() * torch.eye(len(moments), dtype=moments.dtype)
+def write(args: argparse.Namespace) -> None:
+    def size(stored: dict[str, Tensor]) -> int:
+        return sum(tensor.numel() for name, tensor in stored.items() if name.endswith((".weight", ".bias")))
+
+    model, (info, stored) = (
+        checkpoint.load(args.model, args.lender),
+        checkpoint.read_whole(args.model, args.lender),
+    )
+    if any(checkpoint.NARROWING in name for name in stored):
+        raise ValueError(f"{args.model} is factored already")
+    data = corpus.load(args.corpus, books.read(args.books) if args.books else None, torch.device("cpu"))
+    training, development = in_own_ids(model, data)
+    if len(development.ids) == 0:
+        raise ValueError(f"{args.corpus} has no development text")
+    torch.manual_seed(0)
+    moments = measure(model, training, args.characters)
+    torch.manual_seed(0)
+    smaller = stored | factored(stored, model, moments, args.price)
+    logits = all_logits(checkpoint.assemble(info, smaller), development)
+    smaller |= restored_odds(smaller, logits, all_logits(model, development))
+    info["parameters"] += size(smaller) - size(stored)
+    info["architecture"] += ", factored maps"
+    info["notes"] = [*info.get("notes", []), NOTE]
+    checkpoint.write(info, smaller, args.out)
 
 
-class Spectrum:
-    """A map's input directions, in the order of their worth."""
-
-    def __init__(self, whole: Affine, moments: Moments) -> None:
-        self.weight, self.bias = (part.double() for part in whole)
-        sums = moments.inputs.double()
-        self.mean = sums[-1, :-1] / sums[-1, -1]
-        self.spread = damped(sums[:-1, :-1] - sums[-1, -1] * self.mean.outer(self.mean), INPUT_DAMPING)
-        self.root = torch.linalg.cholesky(self.spread)
-        whitened = self.weight @ self.root
-        stakes = whitened.T @ damped(moments.gradients.double(), OUTPUT_DAMPING) @ whitened
-        worth, directions = torch.linalg.eigh(stakes / 2)
-        # What dropping each direction adds to the divergence from the whole tagger, for each character.
-        self.worth, self.directions = worth.flip(0), directions.flip(1)
-
-    def rank_at(self, price: float) -> int | None:
-        """The best rank if a weight costs so much divergence, or None if the map is best left whole."""
-        outputs, width = self.weight.shape
-        costs = {r: float(self.worth[r:].sum()) + price * r * (width + outputs) for r in range(RANK_STEP, width, RANK_STEP)}
-        return min((rank for rank in costs if costs[rank] < price * width * outputs), key=lambda rank: costs[rank], default=None)
-
-    def factors(self, rank: int) -> tuple[Affine, Affine]:
-        """The two maps. The second is fitted to the first as it will be rounded."""
-        narrow = torch.linalg.solve_triangular(self.root.T, self.directions[:, :rank], upper=True).T
-        # Rounding costs least if the two share each direction's worth, and a rotation evens out their sizes.
-        rotation = torch.linalg.qr(torch.randn(rank, rank, dtype=torch.float64)).Q
-        narrow = as_stored(rotation @ (narrow * (self.worth[:rank, None] / self.worth[0]) ** 0.25), self.spread)
-        spread = narrow @ self.spread @ narrow.T
-        wide = as_stored(torch.linalg.solve(spread, narrow @ self.spread @ self.weight.T).T, spread)
-        first, second = (narrow, -narrow @ self.mean), (wide, self.bias + self.weight @ self.mean)
-        return Affine(first[0].float(), first[1].float()), Affine(second[0].float(), second[1].float())
+def main() -> None:
+    options = argparse.ArgumentParser(prog="python -m twin.factor", description=__doc__)
+    options.add_argument("model", type=Path, help="a tagger from `judou train`")
+    options.add_argument("corpus", type=Path, help="a file from `judou train --export`")
+    options.add_argument("out", type=Path, help="the new model file")
+    options.add_argument("--lender", type=Path, help="the file that the tagger borrows from")
+    options.add_argument("--books", type=Path, help="weigh the books by this table, and use no others")
+    options.add_argument("--characters", type=int, default=CHARACTERS, help="how much text to measure on")
+    options.add_argument("--price", type=float, default=1, help="more is faster and less exact")
+    args = options.parse_args()
+    if args.characters < 1 or args.price <= 0:
+        options.error("--characters and --price must be above 0")
+    if args.out.exists():
+        options.error(f"{args.out} is there already")
+    try:
+        write(args)
+    except (OSError, ValueError) as error:
+        options.error(str(error))
 
 
-def as_stored(weight: Tensor, spread: Tensor) -> Tensor:
-    """Rounds to seven bits an input at a time, and lets later inputs make up for each error (GPTQ)."""
-    weight, unit = weight.clone(), rounded(weight, NARROW)[1]
-    is_largest = weight.abs() == weight.abs().amax(1, keepdim=True)
-    # The largest weight of a row keeps its place, so that saving finds the same unit.
-    largest = (weight.sign() * NARROW * unit[:, None]) * is_largest
-    shares = torch.linalg.cholesky(torch.linalg.inv(spread), upper=True)
-    for at in range(weight.shape[1]):
-        nearest = (weight[:, at] / unit).round().clamp(-NARROW, NARROW) * unit
-        stored = torch.where(is_largest[:, at], largest[:, at], nearest)
-        weight[:, at:] -= (weight[:, at] - stored).outer(shares[at, at:] / shares[at, at])
-    return weight
+if __name__ == "__main__":
+    main()

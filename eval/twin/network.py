@@ -121,7 +121,15 @@ class Tagger(nn.Module):
         nn.init.uniform_(self.characters.weight, -0.3, 0.3)
         nn.init.zeros_(self.pairs.weight)
 
-    def states(self, ids: Tensor, pairs: Tensor, features: Tensor, owners: Tensor | None = None, recur: Callable[[nn.LSTM, Tensor, Tensor | None], Tensor] = recur) -> Tensor:
+    def states(
+        self,
+        ids: Tensor,
+        pairs: Tensor,
+        features: Tensor,
+        owners: Tensor | None = None,
+        *,
+        recur: Callable[[nn.LSTM, Tensor, Tensor | None], Tensor] = recur,
+    ) -> Tensor:
         """The last layer's state at each character: (lanes, window, 2 × hidden).
 
         ids       (lanes, window)

@@ -17,8 +17,8 @@ PAUSE = 0.47
 
 
 @torch.no_grad()
-def stop_probabilities(model: Model, corpus: Corpus, show_labels: bool = False) -> Tensor:
-    """(characters, classes). With `show_labels`, the corpus's marks are taken to be in the text already."""
+def all_logits(model: Model, corpus: Corpus, show_labels: bool = False) -> Tensor:
+    """(characters, LOGITS). With `show_labels`, the corpus's marks are taken to be in the text already."""
     device = corpus.ids.device
     tape = Tape(corpus, torch.arange(len(corpus.passages.length), device=device))
     window = torch.arange(-MARGIN, BODY + MARGIN, device=device)
@@ -29,7 +29,11 @@ def stop_probabilities(model: Model, corpus: Corpus, show_labels: bool = False) 
         batch = tape.cut(starts[:, None] + window)
         logits = model.network(*inputs(batch, Hints.of(batch.labels * show_labels), model.memory))
         found.append(logits[:, MARGIN:-MARGIN][batch.live[:, MARGIN:-MARGIN]])
-    return torch.cat(found)[:, : CHOICES[0]].softmax(-1)
+    return torch.cat(found)
+
+
+def stop_probabilities(model: Model, corpus: Corpus, show_labels: bool = False) -> Tensor:
+    return all_logits(model, corpus, show_labels)[:, : CHOICES[0]].softmax(-1)
 
 
 def scores(model: Model, corpus: Corpus) -> dict[str, tuple[float, float]]:

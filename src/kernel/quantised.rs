@@ -61,7 +61,7 @@ impl Quantised {
         whole
     }
 
-    pub fn packed(&self) -> &Packed {
+    fn packed(&self) -> &Packed {
         self.packed.get_or_init(|| {
             let map =
                 Map { weights: bytemuck::cast_slice(&self.weights), units: &self.units, bias: &self.bias };
@@ -94,7 +94,7 @@ impl Quantised {
     }
 
     /// Rounds rows of inputs for this map.
-    pub fn round(&self, x: &[f32]) -> Inputs {
+    pub(super) fn round(&self, x: &[f32]) -> Inputs {
         let mut inputs = Inputs::new(self.form());
         self.first().packed().round(x, &mut inputs);
         inputs

@@ -1,6 +1,7 @@
 //! What the shipped model must get right.
 
 use judou::Punctuator;
+use judou::model::Effort;
 use judou::text::{Stop, Text};
 
 fn punctuated(text: &str) -> String {
@@ -73,4 +74,20 @@ fn best_leaves_only_regular_verse_to_fast() {
         texts.iter().zip(&together).map(|(text, scores)| fast.score(&[text]).unwrap()[0] == *scores);
     assert_eq!(as_fast.collect::<Vec<_>>(), [true, false, false]);
     assert!(texts.iter().zip(&together).all(|(text, scores)| best.score(&[text]).unwrap()[0] == *scores));
+}
+
+#[test]
+fn best_weighs_in_fast_on_songs_and_not_on_prose() {
+    let texts = [
+        "昨夜雨疏風驟濃睡不消殘酒試問捲簾人卻道海棠依舊知否知否應是綠肥紅瘦",
+        "太祖姓趙氏涿郡人高祖仕唐歷永清文安幽都令",
+    ]
+    .map(Text::parse);
+    let [best, fast] = ["best", "fast"].map(|name| judou::model::load(name).unwrap());
+    let (both, small) = (best.score(&texts.each_ref()).unwrap(), fast.score(&texts.each_ref()).unwrap());
+    let large = best.score_with(&texts.each_ref(), Effort::Thorough).unwrap();
+    assert!(both[0] != large[0] && both[1] == large[1]);
+    for ((both, large), small) in both[0].iter().zip(&large[0]).zip(&small[0]) {
+        assert!((both.pause() - (0.7 * large.pause() + 0.3 * small.pause())).abs() < 1e-5);
+    }
 }

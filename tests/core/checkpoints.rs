@@ -39,6 +39,17 @@ fn taggers_of_format_1_give_the_answers_they_always_gave() {
     assert_pauses("tagger", POEM, [(17, 0.493), (29, 0.551), (32, 0.606), (34, 0.627), (39, 1.0)]);
 }
 
+/// The release that wrote format 2 saved these from the tagger of format 1. One borrows from the other.
+#[test]
+fn taggers_of_format_2_give_the_answers_they_always_gave() {
+    let poem = Text::parse(POEM);
+    let expected = model::from_bytes(frozen("tagger")).unwrap().score(&[&poem]).unwrap();
+    for name in ["fast", "best"] {
+        let opened = model::load(&format!("tests/core/format-2/{name}.safetensors")).unwrap();
+        assert_eq!(opened.score(&[&poem]).unwrap(), expected, "{name}");
+    }
+}
+
 #[test]
 fn a_language_model_and_a_crf_of_format_1_give_the_answers_they_always_gave() {
     let tagged =

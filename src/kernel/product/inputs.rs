@@ -23,7 +23,7 @@ pub struct Form {
     /// The words that hold the inputs, and all those of an arranged row.
     pub(super) words: usize,
     pub(super) row_len: usize,
-    pub rounding: Rounding,
+    pub(in crate::kernel) rounding: Rounding,
 }
 
 impl Inputs {
