@@ -50,6 +50,7 @@ vectorised! {
         let (fused, hidden) = (has_fma!(), memory.len());
         let maps = |gate: usize| (&gates[gate * hidden..][..hidden], &from_state[gate * hidden..][..hidden]);
         let ([input, forget, candidate, output], out) = ([maps(0), maps(1), maps(2), maps(3)], &mut out[..hidden]);
+        #[expect(clippy::needless_range_loop, reason = "an iterator leaves the last units unvectorised")]
         for i in 0..hidden {
             let input = double_gate(fused, input.0[i] + input.1[i]);
             let forget = double_gate(fused, forget.0[i] + forget.1[i]);

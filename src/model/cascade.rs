@@ -61,13 +61,11 @@ impl Model for Cascade {
         let verse: Vec<bool> = texts.iter().zip(&large).map(is_verse).collect();
         let later = score_some(&self.small, texts, |i| verse[i] && first[i].is_none())?;
         let small = first.into_iter().zip(later).map(|(first, later)| first.or(later));
-        let answer = |((large, small), is_verse): ((Option<Vec<Scores>>, Option<Vec<Scores>>), bool)| match (
-            large, small,
-        ) {
-            (Some(large), Some(small)) if is_verse => blend(large, &small),
-            (large, small) => large.or(small).expect("one of them has read each text"),
-        };
-        Ok(large.into_iter().zip(small).zip(verse).map(answer).collect())
+        let answers = large.into_iter().zip(small).zip(verse).map(|readings| match readings {
+            ((Some(large), Some(small)), true) => blend(large, &small),
+            ((large, small), _) => large.or(small).expect("one of them has read each text"),
+        });
+        Ok(answers.collect())
     }
 
     fn score_with(&self, texts: &[&Text], effort: Effort) -> Result<Vec<Vec<Scores>>, Error> {

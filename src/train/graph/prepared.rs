@@ -8,7 +8,7 @@ use crate::kernel::{Quantised, round_columns, vectorised};
 
 pub enum Prepared<'a> {
     F32(Matrix<'a>),
-    Int8(Quantised),
+    Int8(Box<Quantised>),
     #[cfg(target_arch = "x86_64")]
     Bf16(Bf16),
 }
@@ -25,7 +25,7 @@ impl<'a> Prepared<'a> {
             true => round_transposed(right.data, right.rows),
         };
         let weights = bytemuck::cast_vec::<i8, u8>(weights).into();
-        Self::Int8(Quantised::new(weights, units, vec![0.0; right.columns]))
+        Self::Int8(Quantised::new(weights, units, vec![0.0; right.columns]).into())
     }
 
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
