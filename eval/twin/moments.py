@@ -61,6 +61,7 @@ def random_slope(logits: Tensor) -> Tensor:
 
 def measure(model: Model, corpus: Corpus, characters: int) -> list[Moments]:
     """The moments of each direction of each recurrent layer. No marks are read, except as hints."""
+    characters += -characters % (LANES * WINDOW)
     network, tape = model.network.eval().requires_grad_(False), Tape(corpus, corpus.draw(characters, 1))
     places, found = torch.arange(LANES * WINDOW).view(LANES, WINDOW), dict[int, Moments]()
     for first in range(0, characters, places.numel()):

@@ -35,10 +35,10 @@ impl Quantised {
     /// The maps of the first so many inputs and of the rest, whose sum this is. A factored map has none.
     pub fn split(&self, inputs: usize) -> Option<[Self; 2]> {
         let (cut, no_bias) = (inputs * self.outputs(), vec![0.0; self.outputs()]);
-        let parts = [(self.weights.slice(..cut), no_bias), (self.weights.slice(cut..), self.bias.clone())];
-        self.narrowing
-            .is_none()
-            .then(|| parts.map(|(weights, bias)| Self::new(weights, self.units.clone(), bias)))
+        let part = |weights, bias| Self::new(weights, self.units.clone(), bias);
+        let parts =
+            || [part(self.weights.slice(..cut), no_bias), part(self.weights.slice(cut..), self.bias.clone())];
+        self.narrowing.is_none().then(parts)
     }
 
     /// A row of weights for each input, and then the bias.

@@ -98,6 +98,7 @@ fn a_factored_map_is_the_product_of_its_factors() {
     let (map, x) = (random_map(9, 50, 1).after(random_map(30, 9, 3)), noise(101 * 30, 1.0, 5));
     let in_turn = applied(&random_map(9, 50, 1), &applied(&random_map(30, 9, 3), &x));
     assert_eq!(applied(&map, &x), in_turn);
+    assert!(map.split(20).is_none());
 
     let whole = map.to_floats();
     let mapped = |row: &[f32], column: usize| -> f32 {
